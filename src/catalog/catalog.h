@@ -1,0 +1,63 @@
+/*
+ * catalog.h
+ *		A catalog table, and reading and writing its products one by one.
+ */
+#ifndef SKU_STORE_CATALOG_H
+#define SKU_STORE_CATALOG_H
+
+#include "utils/array.h"
+
+#include "catalog/statement.h"
+#include "document/product.h"
+#include "query/filter.h"
+
+typedef struct Catalog
+{
+	Oid relid;
+	Oid owner;
+	char *name; /* qualified and quoted, for SQL texts */
+} Catalog;
+
+typedef struct StoredProduct
+{
+	Jsonb *doc;
+	int64 version;
+} StoredProduct;
+
+typedef enum PutOutcome
+{
+	PUT_CREATED,
+	PUT_UPDATED,
+	PUT_UNCHANGED,
+	PUT_CONFLICT
+} PutOutcome;
+
+/* catalog.c: locks the table against DDL; an error if it is not a catalog */
+extern Catalog *catalog_open(Oid relid);
+extern ArrayType *catalog_filter_fields(const Catalog *catalog);
+extern int catalog_max_skus(const Catalog *catalog);
+
+/*
+ * store.c: these need an SPI connection.  Ids sort bytewise (COLLATE "C"), which
+ * is the order in which to lock several products.
+ */
+extern bool catalog_read_product(const Catalog *catalog, const char *id,
+								 StoredProduct *stored);
+extern bool catalog_lock_product(const Catalog *catalog, const char *id,
+								 StoredProduct *stored); /* FOR NO KEY UPDATE */
+extern int64 catalog_write_product(const Catalog *catalog, const char *id,
+								   const Jsonb *doc); /* returns the new version */
+
+/* put.c: put_product(); needs an SPI connection.  *version is 0 if there is no row. */
+extern PutOutcome catalog_put(const Catalog *catalog, const JsonbValue *input,
+							  const char *if_revision, StockRule stock_rule,
+							  int64 *version);
+
+/*
+ * condition.c: SQL that holds for exactly the rows that match, and that the
+ * indexes can serve.  "filter" is "source" compiled.  Adds to "args".
+ */
+extern char *catalog_condition(const Catalog *catalog, Jsonb *source,
+							   const Filter *filter, Args *args);
+
+#endif /* SKU_STORE_CATALOG_H */

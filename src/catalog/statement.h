@@ -1,0 +1,47 @@
+/*
+ * statement.h
+ *		SQL that we run for the caller, prepared once per backend.
+ *
+ * Statements are cached by their text.  A text is built from a table's present
+ * name while the table is locked, so a rename simply leads to another entry.
+ * The caller's search_path is in force: qualify every function, type and
+ * operator.  All of this needs an SPI connection; rows come in SPI_tuptable.
+ */
+#ifndef SKU_STORE_STATEMENT_H
+#define SKU_STORE_STATEMENT_H
+
+#include "executor/spi.h"
+#include "utils/jsonb.h"
+
+#define MAX_STATEMENT_ARGS 16
+
+/* Start from "Args args = {0}". */
+typedef struct Args
+{
+	int count;
+	Oid types[MAX_STATEMENT_ARGS];
+	Datum values[MAX_STATEMENT_ARGS];
+	bool nulls[MAX_STATEMENT_ARGS];
+} Args;
+
+/* Each returns the new parameter's number.  A NULL pointer binds SQL's NULL. */
+extern int args_add(Args *args, Oid type, Datum value);
+extern int args_add_null(Args *args, Oid type);
+extern int args_add_text(Args *args, const char *value);
+extern int args_add_jsonb(Args *args, const Jsonb *value);
+extern int args_add_int64(Args *args, int64 value);
+
+/* For volatile functions: takes a new snapshot.  Returns the number of rows. */
+extern uint64 statement_run(const char *sql, const Args *args);
+
+/*
+ * For stable functions: uses the calling query's snapshot, and plans for these
+ * very arguments.  Rows go to "dest", or to SPI_tuptable if that is NULL.
+ */
+extern uint64 statement_search(const char *sql, const Args *args, DestReceiver *dest);
+
+/* A column, from 1, of a row of SPI_tuptable.  A null is an error. */
+extern Datum result_datum(uint64 row, int column);
+extern bool result_is_null(uint64 row, int column);
+
+#endif /* SKU_STORE_STATEMENT_H */

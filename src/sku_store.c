@@ -1,0 +1,9 @@
+/*
+ * sku_store.c
+ *		The module's entry point.
+ */
+#include "postgres.h"
+
+#include "fmgr.h"
+
+PG_MODULE_MAGIC;

@@ -1,0 +1,52 @@
+/*
+ * vocabulary.h
+ *		The attribute names and values that documents may use.
+ *
+ * What is valid is decided by enum types alone, because a restore creates
+ * types before it loads any rows.  Labels, aliases, order and retirement live
+ * in tables, behind a cache.  Input strings need no terminator; results are
+ * allocated in the caller's memory context.
+ */
+#ifndef SKU_STORE_VOCABULARY_H
+#define SKU_STORE_VOCABULARY_H
+
+#include "nodes/pg_list.h"
+
+#define MAX_ATTR_NAME_BYTES 48
+#define MAX_CODE_BYTES		63
+
+typedef struct AttrValue
+{
+	char *code;
+	char *label;	/* the code, if none was given */
+	int sort_order; /* from 1, within the attribute */
+	bool retired;
+} AttrValue;
+
+/* enums.c: exact spellings, without reading a table */
+extern Oid vocabulary_enum_type(const char *name, int len); /* or InvalidOid */
+extern bool vocabulary_enum_has(Oid enum_type, const char *code, int len);
+
+/* cache.c: any spelling; NULL if it means nothing */
+extern char *vocabulary_resolve_attr(const char *spelling, int len);
+extern char *vocabulary_resolve_value(const char *attr, const char *spelling, int len,
+									  bool *retired);
+
+/* cache.c: in display order */
+extern List *vocabulary_attrs(void);			  /* of char * */
+extern List *vocabulary_values(const char *attr); /* of AttrValue * */
+
+/* cache.c: differs from the last result if the vocabulary may have changed */
+extern uint64 vocabulary_generation(void);
+
+/* hints.c: a sentence that gives the nearest or the allowed spellings */
+extern char *vocabulary_attr_hint(const char *spelling, int len);
+extern char *vocabulary_value_hint(const char *attr, const char *spelling, int len);
+
+/* spelling.c: the same in every locale */
+extern char *spelling_fold(const char *spelling, int len); /* NFKC, lower, trimmed */
+extern bool spelling_is_alnum(uint32 codepoint); /* letter, mark or digit, any script */
+extern bool spelling_is_attr_name(const char *name);
+extern bool spelling_is_code(const char *code);
+
+#endif /* SKU_STORE_VOCABULARY_H */
