@@ -11,9 +11,17 @@
 #ifndef SKU_STORE_FILTER_H
 #define SKU_STORE_FILTER_H
 
+#include "fmgr.h"
 #include "nodes/pg_list.h"
 
 #include "document/jv.h"
+
+/* These hold for filters, updates and array filters alike. */
+#define MAX_QUERY_BYTES (4 * 1024 * 1024)
+#define MAX_QUERY_DEPTH 100
+#define MAX_PATH_STEPS 100
+
+#define MAX_FILTER_CONDITIONS 5000
 
 /* A dotted path.  With no steps, it names the value at hand. */
 typedef struct FieldPath
@@ -47,8 +55,26 @@ typedef struct Filter
 	List *children; /* of Filter * */
 	FieldPath path;
 	int noperands;
-	JsonbValue *operands;
+	JsonbValue *operands; /* distinct, in value_compare()'s order */
 } Filter;
+
+/* Where in a product a path has led, as far as attributes are concerned. */
+typedef enum PlaceKind
+{
+	PLACE_PRODUCT,
+	PLACE_SKUS,
+	PLACE_NAMED_SKU, /* an object whose one field, of any name, is a SKU */
+	PLACE_SKU,
+	PLACE_ATTRS,
+	PLACE_ATTR_VALUE,
+	PLACE_OTHER
+} PlaceKind;
+
+typedef struct Place
+{
+	PlaceKind kind;
+	const char *attr; /* for PLACE_ATTR_VALUE */
+} Place;
 
 /* Returns true to end the walk.  "value" is NULL where the path is missing. */
 typedef bool (*PathVisitor)(const JsonbValue *value, void *context);
@@ -57,6 +83,7 @@ typedef bool (*PathVisitor)(const JsonbValue *value, void *context);
 extern FieldPath path_parse(const char *dotted, int len);
 extern char *path_to_cstring(const FieldPath *path);
 extern bool path_step_is_index(const char *step);
+extern int path_step_index(const char *step); /* or -1; at most INT_MAX */
 
 /*
  * path.c: visits every value that an equality on the path would compare with,
@@ -65,14 +92,35 @@ extern bool path_step_is_index(const char *step);
 extern bool path_walk(const FieldPath *path, const JsonbValue *document,
 					  PathVisitor visit, void *context);
 
+/* path.c: the same, without the elements of an array at the path's end */
+extern bool path_walk_ends(const FieldPath *path, const JsonbValue *document,
+						   PathVisitor visit, void *context);
+
+/* place.c: normalises the path's attribute name, which must be defined */
+extern Place place_follow(Place place, FieldPath *path);
+
+/* place.c: normalises the attributes in a value; false if one's value is undefined */
+extern bool place_normalize(Place place, JsonbValue *value);
+
+/* syntax.c: "what" names the argument in messages */
+extern JsonbValue query_root(Jsonb *source, const char *what);
+extern bool query_is_operator(const JsonbValue *key);
+extern void query_expect(bool holds, const char *subject, const char *expected,
+						 const JsonbValue *found);
+
 /* filter_compile.c: the tree points into "source", which must outlive it */
 extern Filter *filter_compile(Jsonb *source);
+extern Filter *filter_compile_at(const JsonbValue *source, PlaceKind place);
+extern bool filter_is_logical(const JsonbValue *key);		 /* $and, $or or $nor */
+extern bool filter_tests_value(const JsonbValue *condition); /* has $gt or the like */
 
 /* filter_match.c: allocates nothing that it does not free */
 extern bool filter_matches(const Filter *filter, const JsonbValue *document);
 
 /* compare.c: MongoDB's order of values, across types */
 extern int value_compare(const JsonbValue *a, const JsonbValue *b);
+extern int value_qsort_compare(const void *a, const void *b);
+extern bool value_same_type(const JsonbValue *a, const JsonbValue *b);
 
 /*
  * filter_cache.c: the compiled form of a function's argument, kept in fn_extra
