@@ -13,7 +13,8 @@
 #include "nodes/pg_list.h"
 
 #define MAX_ATTR_NAME_BYTES 48
-#define MAX_CODE_BYTES		63
+#define MAX_CODE_BYTES 63
+#define MAX_SPELLING_BYTES 1000 /* a label, an alias, or what is looked up */
 
 typedef struct AttrValue
 {
@@ -36,7 +37,10 @@ extern char *vocabulary_resolve_value(const char *attr, const char *spelling, in
 extern List *vocabulary_attrs(void);			  /* of char * */
 extern List *vocabulary_values(const char *attr); /* of AttrValue * */
 
-/* cache.c: differs from the last result if the vocabulary may have changed */
+/*
+ * cache.c: differs from the last result if the vocabulary may have changed.  A
+ * change also discards the backend's cached plans, so a plan may rest on look-ups.
+ */
 extern uint64 vocabulary_generation(void);
 
 /* hints.c: a sentence that gives the nearest or the allowed spellings */

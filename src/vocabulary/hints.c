@@ -1,0 +1,104 @@
+/*
+ * hints.c
+ *		What to tell someone whose name or value means nothing.
+ */
+#include "postgres.h"
+
+#include "lib/stringinfo.h"
+#include "mb/pg_wchar.h"
+#include "utils/varlena.h"
+
+#include "vocabulary/vocabulary.h"
+
+#define MAX_LISTED 12
+#define MAX_MISTAKES 2
+
+/* The choice that "spelling" is a slip for, or NULL. */
+static const char *
+nearest_choice(List *choices, const char *spelling, int len)
+{
+	const char *nearest = NULL;
+	char *folded;
+	int allowed;
+	ListCell *cell;
+
+	if (len > MAX_SPELLING_BYTES)
+		return NULL;
+	folded = spelling_fold(spelling, len);
+	len = strlen(folded);
+
+	/* Every very short word is a small edit away from every other. */
+	allowed = Min(MAX_MISTAKES, (pg_mbstrlen(folded) - 1) / 2);
+	foreach(cell, choices)
+	{
+		const char *choice = lfirst(cell);
+		int distance = varstr_levenshtein_less_equal(
+			folded, len, choice, strlen(choice), 1, 1, 1, allowed, true);
+
+		if (distance > allowed)
+			continue;
+		nearest = choice;
+		if (distance == 0)
+			break;
+		allowed = distance - 1;
+	}
+	return nearest;
+}
+
+/* "meant" is what the spelling resolves to: the domains take only exact codes. */
+static char *
+suggest(const char *noun, List *choices, const char *meant, const char *spelling,
+		int len)
+{
+	const char *nearest = meant ? meant : nearest_choice(choices, spelling, len);
+	int count = list_length(choices);
+	StringInfoData hint;
+
+	if (nearest != NULL)
+		return psprintf("Perhaps you meant \"%s\".", nearest);
+
+	initStringInfo(&hint);
+	appendStringInfo(&hint, "The allowed %s are", noun);
+	for (int i = 0; i < Min(count, MAX_LISTED); i++)
+		appendStringInfo(&hint, "%s \"%s\"", i > 0 ? "," : "",
+						 (char *) list_nth(choices, i));
+	if (count > MAX_LISTED)
+		appendStringInfo(&hint, " and %d more in sku_store.attr_options",
+						 count - MAX_LISTED);
+	appendStringInfoChar(&hint, '.');
+	return hint.data;
+}
+
+char *
+vocabulary_attr_hint(const char *spelling, int len)
+{
+	List *names = vocabulary_attrs();
+
+	if (names == NIL)
+		return pstrdup("No attribute is defined yet. Use sku_store.define_attr().");
+	return suggest("attributes", names, vocabulary_resolve_attr(spelling, len),
+				   spelling, len);
+}
+
+char *
+vocabulary_value_hint(const char *attr, const char *spelling, int len)
+{
+	List *values = vocabulary_values(attr);
+	List *codes = NIL;
+	char *meant;
+	bool retired;
+	ListCell *cell;
+
+	foreach(cell, values)
+	{
+		AttrValue *value = lfirst(cell);
+
+		if (!value->retired)
+			codes = lappend(codes, value->code);
+	}
+	if (codes == NIL)
+		return pstrdup(
+			"The attribute has no values to choose from. Use sku_store.define_value().");
+	meant = vocabulary_resolve_value(attr, spelling, len, &retired);
+	return suggest("values", codes, retired ? NULL : meant, spelling, len);
+}
