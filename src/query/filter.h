@@ -82,6 +82,7 @@ typedef bool (*PathVisitor)(const JsonbValue *value, void *context);
 /* path.c */
 extern FieldPath path_parse(const char *dotted, int len);
 extern char *path_to_cstring(const FieldPath *path);
+extern int path_shared_steps(const FieldPath *a, const FieldPath *b);
 extern bool path_step_is_index(const char *step);
 extern int path_step_index(const char *step); /* or -1; at most INT_MAX */
 
@@ -107,6 +108,8 @@ extern JsonbValue query_root(Jsonb *source, const char *what);
 extern bool query_is_operator(const JsonbValue *key);
 extern void query_expect(bool holds, const char *subject, const char *expected,
 						 const JsonbValue *found);
+extern void query_expect_operand(bool holds, const char *name, const char *expected,
+								 const JsonbValue *found);
 
 /* filter_compile.c: the tree points into "source", which must outlive it */
 extern Filter *filter_compile(Jsonb *source);

@@ -112,14 +112,6 @@ filter_tests_value(const JsonbValue *condition)
 	return has_operator(condition, false);
 }
 
-static void
-expect_operand(bool holds, const char *name, const char *expected,
-			   const JsonbValue *found)
-{
-	if (!holds)
-		query_expect(false, psprintf("operand of %s", name), expected, found);
-}
-
 static Filter *
 compile_eq(const FilterOperator *op, const Subject *subject, const JsonbValue *operand)
 {
@@ -133,13 +125,13 @@ compile_in(const FilterOperator *op, const Subject *subject, const JsonbValue *o
 	JvScan scan;
 	JsonbValue choice;
 
-	expect_operand(jv_is_array(operand), op->name, "an array", operand);
+	query_expect_operand(jv_is_array(operand), op->name, "an array", operand);
 	in = make_leaf(FILTER_IN, subject, jv_length(operand));
 	scan = jv_scan(operand);
 	while (jv_next(&scan, NULL, &choice))
 	{
-		expect_operand(!has_operator(&choice, true), op->name,
-					   "an array of values, without operators", &choice);
+		query_expect_operand(!has_operator(&choice, true), op->name,
+							 "an array of values, without operators", &choice);
 		add_choice(in, subject, choice);
 	}
 	qsort(in->operands, in->noperands, sizeof(JsonbValue), value_qsort_compare);
@@ -189,10 +181,10 @@ compile_size(const FilterOperator *op, const Subject *subject,
 	Filter *size = make_leaf(op->kind, subject, 1);
 	int64 length;
 
-	expect_operand(operand->type == jbvNumeric &&
-					   number_to_integer(operand->val.numeric, &length) &&
-					   length >= 0 && length <= PG_INT32_MAX,
-				   op->name, "an integer from 0 to 2147483647", operand);
+	query_expect_operand(operand->type == jbvNumeric &&
+							 number_to_integer(operand->val.numeric, &length) &&
+							 length >= 0 && length <= PG_INT32_MAX,
+						 op->name, "an integer from 0 to 2147483647", operand);
 	size->operands[size->noperands++] = *operand;
 	return size;
 }
@@ -206,7 +198,7 @@ compile_elem_match(const FilterOperator *op, const Subject *subject,
 	Filter *match =
 		make_leaf(of_value ? FILTER_ELEM_VALUE : FILTER_ELEM_OBJECT, subject, 0);
 
-	expect_operand(jv_is_object(operand), op->name, "an object", operand);
+	query_expect_operand(jv_is_object(operand), op->name, "an object", operand);
 	if (element.place.kind == PLACE_SKUS)
 		element.place.kind = PLACE_SKU;
 	match->children = list_make1(of_value ? compile_operators(&element, operand) :
@@ -222,7 +214,7 @@ compile_all(const FilterOperator *op, const Subject *subject, const JsonbValue *
 	JvScan scan;
 	JsonbValue member, condition;
 
-	expect_operand(jv_is_array(operand), op->name, "an array", operand);
+	query_expect_operand(jv_is_array(operand), op->name, "an array", operand);
 	scan = jv_scan(operand);
 	while (jv_next(&scan, NULL, &member))
 	{
@@ -231,8 +223,9 @@ compile_all(const FilterOperator *op, const Subject *subject, const JsonbValue *
 
 		if (children == NIL)
 			of_matches = is_match;
-		expect_operand(of_matches ? is_match : !has_operator(&member, true), op->name,
-					   "an array of values, or of $elemMatch conditions", &member);
+		query_expect_operand(
+			of_matches ? is_match : !has_operator(&member, true), op->name,
+			"an array of values, or of $elemMatch conditions", &member);
 		children = lappend(children, is_match ? compile_operators(subject, &member) :
 												make_equality(subject, &member));
 	}
@@ -243,8 +236,8 @@ compile_all(const FilterOperator *op, const Subject *subject, const JsonbValue *
 static Filter *
 compile_not(const FilterOperator *op, const Subject *subject, const JsonbValue *operand)
 {
-	expect_operand(has_operator(operand, true), op->name, "an object of operators",
-				   operand);
+	query_expect_operand(has_operator(operand, true), op->name,
+						 "an object of operators", operand);
 	return make_branch(op->kind, list_make1(compile_operators(subject, operand)));
 }
 
@@ -326,12 +319,12 @@ compile_logical(const Subject *parent, const JsonbValue *key, const JsonbValue *
 	JsonbValue member;
 	Filter *branch;
 
-	expect_operand(jv_is_array(operand) && jv_length(operand) > 0, name, expected,
-				   operand);
+	query_expect_operand(jv_is_array(operand) && jv_length(operand) > 0, name, expected,
+						 operand);
 	scan = jv_scan(operand);
 	while (jv_next(&scan, NULL, &member))
 	{
-		expect_operand(jv_is_object(&member), name, expected, &member);
+		query_expect_operand(jv_is_object(&member), name, expected, &member);
 		children = lappend(children, compile_fields(parent, &member));
 	}
 	branch = make_branch(strcmp(name, "$and") == 0 ? FILTER_AND : FILTER_OR, children);

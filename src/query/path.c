@@ -54,6 +54,17 @@ path_to_cstring(const FieldPath *path)
 	return dotted.data;
 }
 
+int
+path_shared_steps(const FieldPath *a, const FieldPath *b)
+{
+	int step = 0;
+
+	while (step < a->nsteps && step < b->nsteps &&
+		   strcmp(a->steps[step], b->steps[step]) == 0)
+		step++;
+	return step;
+}
+
 /* As in MongoDB, "01" is only a field's name. */
 int
 path_step_index(const char *step)

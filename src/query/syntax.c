@@ -56,3 +56,11 @@ query_expect(bool holds, const char *subject, const char *expected,
 						errmsg("%s must be %s", subject, expected),
 						errdetail("Found %s.", jv_describe(found))));
 }
+
+void
+query_expect_operand(bool holds, const char *name, const char *expected,
+					 const JsonbValue *found)
+{
+	if (!holds)
+		query_expect(false, psprintf("operand of %s", name), expected, found);
+}
