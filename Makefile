@@ -1,21 +1,29 @@
 EXTENSION = sku_store
-VERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" sku_store.control)
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" sku_store.control)
 
 MODULE_big = sku_store
 OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*.c src/*/*.c)))
-DATA_built = sku_store--$(VERSION).sql
-PG_CPPFLAGS = -Isrc -MMD
+DATA_built = sku_store--$(EXTVERSION).sql
+PG_CPPFLAGS = -Isrc -MMD -MP
 
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --encoding=UTF8
+ISOLATION = $(sort $(basename $(notdir $(wildcard test/isolation/specs/*.spec))))
+ISOLATION_OPTS = --encoding=UTF8 --inputdir=test/isolation --load-extension=sku_store
 
-EXTRA_CLEAN = $(OBJS:.o=.d)
+EXTRA_CLEAN = $(OBJS:.o=.d) build
 
 # The JIT has nothing to gain from inlining us, and bitcode would need clang.
 override with_llvm = no
 
 PG_CONFIG ?= pg_config
-include $(shell $(PG_CONFIG) --pgxs)
+PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
+ifdef PGXS
+include $(PGXS)
+else
+all install installcheck:
+	$(error PostgreSQL's development files are missing: install them, or set PG_CONFIG)
+endif
 
 # PostgreSQL 15 exports every symbol, so keep our calls within this library.
 ifeq ($(PORTNAME),linux)
@@ -26,3 +34,6 @@ $(DATA_built): $(sort $(wildcard sql/install/*.sql))
 	cat $^ > $@
 
 -include $(OBJS:.o=.d)
+
+# test, demo, bench and the other commands that need no installed extension
+-include scripts/commands.mk

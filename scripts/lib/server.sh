@@ -1,0 +1,174 @@
+# shellcheck shell=bash
+# A private copy of PostgreSQL with the extension in it, and a throwaway server.
+#
+# Sourcing this file makes the directory $scratch.  When the script ends, the
+# servers in it are stopped and it is removed.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+PG_CONFIG=${PG_CONFIG:-pg_config}
+
+die() {
+	echo "${0##*/}: $*" >&2
+	exit 1
+}
+
+# PostgreSQL refuses to run as root.
+as_server_user() {
+	if ((EUID == 0)); then
+		HOME=$scratch USER=nobody LOGNAME=nobody \
+			setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups "$@"
+	else
+		"$@"
+	fi
+}
+
+give_to_server_user() {
+	if ((EUID == 0)); then
+		chown -hR nobody: "$@"
+	fi
+}
+
+# Runs a command, showing its output only if it fails.
+quietly() {
+	local output
+	output=$("$@" 2>&1) || {
+		echo "$output" >&2
+		return 1
+	}
+}
+
+# build_into PG_CONFIG DESTDIR
+#
+# Each installation and set of flags has its own directory of objects.  It holds
+# links to the sources: with VPATH, make would reuse objects of a plain "make".
+build_into() (
+	local pg_config=$1 destdir=$2 key dir file cc cflags
+	local flags="${COPT:-} ${SKU_STORE_SANITIZE:+$sanitizer_flags}"
+
+	key=$({ "$pg_config" && echo "$flags" && cat "$root/Makefile"; } | cksum)
+	dir=$root/build/pg$(major_version "$pg_config")-${key%% *}
+	mkdir -p "$dir"
+	exec 9>"$dir/lock"
+	if command -v flock >/dev/null; then
+		flock 9
+	fi
+
+	cd "$root" || exit
+	find "$dir" \( -type l -o -name 'sku_store--*.sql' -o -name '*.so' \) -delete
+	find src sql -type d | (cd "$dir" && xargs mkdir -p)
+	for file in Makefile sku_store.control sql/*/*.sql $(find src -name '*.[ch]'); do
+		ln -s "$root/$file" "$dir/$file"
+	done
+
+	# A binary distribution may name a compiler that only its builder had, and
+	# a warning that ours is too old to know.
+	cc=$("$pg_config" --cc)
+	cflags=$("$pg_config" --cflags)
+	if ! command -v "${cc%% *}" >/dev/null; then
+		cc=cc cflags=${cflags/-Wmissing-variable-declarations/}
+	fi
+	MAKEFLAGS='' make -s -j2 -C "$dir" --no-print-directory install \
+		PG_CONFIG="$pg_config" CC="$cc" CFLAGS="$cflags $flags" DESTDIR="$destdir" >&2
+)
+
+major_version() {
+	"$1" --version | sed 's/^PostgreSQL \([0-9]*\).*/\1/'
+}
+
+# private_install PG_CONFIG NAME: sets $bindir to the copy's programs.
+#
+# PostgreSQL finds its files relative to its programs, so a copy that keeps their
+# paths under one prefix works as it is.
+private_install() {
+	local prefix=$scratch/$2 pg_config source option dir
+
+	pg_config=$(command -v "$1") || die "$1 not found; set PG_CONFIG"
+	[[ $pg_config == /* ]] || pg_config=$PWD/$pg_config
+	source=$("$pg_config" --bindir)
+	[[ -x $source/postgres ]] || die "no PostgreSQL server in $source"
+	bindir=$prefix$source
+	mkdir -p "$bindir"
+	cp -p "$source"/{postgres,psql,pg*,*db,*user} "$bindir"
+	for option in --pkglibdir --sharedir; do
+		dir=$("$pg_config" $option)
+		mkdir -p "$prefix$dir"
+		cp -RPp "$dir/." "$prefix$dir"
+	done
+	build_into "$pg_config" "$prefix"
+	if [[ ${SKU_STORE_SANITIZE:-} ]]; then
+		preload_sanitizer
+	fi
+	give_to_server_user "$prefix"
+}
+
+sanitizer_flags='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+# The server itself is not instrumented, so it must load the runtime first.
+# Reports go to files, since a test that kills the server would miss a crash.
+preload_sanitizer() {
+	local options=abort_on_error=1:log_path=$scratch/sanitizer
+
+	mv "$bindir/postgres" "$bindir/postgres.real"
+	cat >"$bindir/postgres" <<-END
+		#!/bin/sh
+		export LD_PRELOAD=$(cc -print-file-name=libasan.so)
+		export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:$options
+		export UBSAN_OPTIONS=print_stacktrace=1:$options
+		exec "$bindir/postgres.real" "\$@"
+	END
+	chmod 755 "$bindir/postgres"
+}
+
+# Starts a server that has only a socket in $scratch, and points PG* at it.
+start_server() {
+	local name
+
+	for name in $(compgen -e PG); do
+		[[ $name == PG_* ]] || unset "$name"
+	done
+	private_install "$PG_CONFIG" install
+	export PATH=$bindir:$PATH
+	export PGHOST=$scratch PGPORT=5432 PGUSER=postgres PGDATABASE=postgres
+	export SKU_STORE_SERVER_LOG=$scratch/server.log
+	(
+		cd "$scratch" || exit
+		quietly as_server_user initdb -D data -U postgres -A trust -E UTF8 \
+			--no-locale --no-sync
+		cat >>data/postgresql.conf <<-END
+			listen_addresses = ''
+			unix_socket_directories = '$scratch'
+			fsync = off
+			${SKU_STORE_SETTINGS:-}
+		END
+		quietly as_server_user pg_ctl start -D data -l server.log || {
+			cat server.log >&2
+			exit 1
+		}
+	)
+}
+
+clean_up() {
+	local status=$? pid_file report
+
+	cd "$scratch" || exit
+	while read -r pid_file; do
+		as_server_user pg_ctl stop -s -m immediate -D "${pid_file%/*}" 2>/dev/null || :
+	done < <(find . -name postmaster.pid)
+	for report in sanitizer.*; do
+		if [[ -f $report ]]; then
+			cat "$report" >&2
+			status=1
+		fi
+	done
+	cd / && rm -rf "$scratch"
+	exit "$status"
+}
+
+# Not $TMPDIR for root: the server's user may be unable to enter it.
+if ((EUID == 0)); then
+	export TMPDIR=/tmp
+fi
+scratch=$(mktemp -d "${TMPDIR:-/tmp}/sku_store.XXXXXX")
+trap clean_up EXIT
+trap 'exit 130' INT TERM HUP
+give_to_server_user "$scratch"
