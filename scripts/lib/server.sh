@@ -60,12 +60,13 @@ build_into() (
 		ln -s "$root/$file" "$dir/$file"
 	done
 
-	# A binary distribution may name a compiler that only its builder had, and
-	# a warning that ours is too old to know.
+	# A binary distribution may name a compiler that only its builder had, with a
+	# warning that ours does not know and a header that glibc has dropped.
 	cc=$("$pg_config" --cc)
 	cflags=$("$pg_config" --cflags)
 	if ! command -v "${cc%% *}" >/dev/null; then
 		cc=cc cflags=${cflags/-Wmissing-variable-declarations/}
+		[[ $OSTYPE != linux* ]] || touch -r Makefile "$dir/xlocale.h"
 	fi
 	MAKEFLAGS='' make -s -j2 -C "$dir" --no-print-directory install \
 		PG_CONFIG="$pg_config" CC="$cc" CFLAGS="$cflags $flags" DESTDIR="$destdir" >&2
@@ -108,10 +109,13 @@ sanitizer_flags='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 preload_sanitizer() {
 	local options=abort_on_error=1:log_path=$scratch/sanitizer
 
+	# Started lazily, inside another library's call to gettext, it deadlocks.
+	echo 'int start_first;' |
+		cc -x c -shared -fPIC -fsanitize=address -Wl,-z,initfirst -o "$bindir/first.so" -
 	mv "$bindir/postgres" "$bindir/postgres.real"
 	cat >"$bindir/postgres" <<-END
 		#!/bin/sh
-		export LD_PRELOAD=$(cc -print-file-name=libasan.so)
+		export LD_PRELOAD=$(cc -print-file-name=libasan.so):$bindir/first.so
 		export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:$options
 		export UBSAN_OPTIONS=print_stacktrace=1:$options
 		exec "$bindir/postgres.real" "\$@"
