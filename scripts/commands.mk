@@ -1,6 +1,26 @@
-# Commands that build for themselves and run on a throwaway server.
+# Commands that install what they lack, build for themselves, and run on a
+# throwaway server.  CONTRIBUTING.md describes them.
 
-.PHONY: test
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+PRODUCTS ?= 100000
+FUZZ_SECONDS ?= 60
+FUZZ_SEED ?= 1
+
+.PHONY: test sanitize fuzz lint demo psql bench dist deb
 
 test:
+	@scripts/install_packages test
 	@scripts/run_tests $(TESTS)
+
+sanitize:
+	@scripts/install_packages test
+	@SKU_STORE_SANITIZE=1 scripts/run_tests $(TESTS)
+
+fuzz:
+	@scripts/install_packages fuzz
+	@scripts/with_server $(PYTHON) -B test/fuzz/fuzz.py \
+		--seconds $(FUZZ_SECONDS) --seed $(FUZZ_SEED)
+
+lint:
+	@scripts/install_packages lint
+	@scripts/lint $(LINTERS)
