@@ -1,0 +1,139 @@
+#!/usr/bin/python3
+"""Records a real MongoDB's answers to the seeded filters and updates.
+
+Needs mongod and pymongo.  Starts a throwaway server on a private socket.
+"""
+
+import argparse
+import collections
+import contextlib
+import subprocess
+import tempfile
+import urllib.parse
+
+import pymongo
+
+import cases
+import recording
+
+# Cases whose answer says little are kept, but only this many of each kind.
+MAX_DULL = 60
+
+
+def to_mongo(value):
+    """Hides what jsonb does not have: an order of keys, and types of numbers."""
+    if isinstance(value, dict):
+        keys = sorted(value, key=lambda key: (len(key.encode()), key.encode()))
+        return {key: to_mongo(value[key]) for key in keys}
+    if isinstance(value, list):
+        return [to_mongo(element) for element in value]
+    return float(value) if type(value) is int else value
+
+
+def from_mongo(value):
+    if isinstance(value, dict):
+        return {key: from_mongo(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [from_mongo(element) for element in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+@contextlib.contextmanager
+def throwaway_server(mongod):
+    with tempfile.TemporaryDirectory() as directory:
+        socket = f"{directory}/mongod.sock"
+        options = ["--dbpath", directory, "--bind_ip", socket, "--nounixsocket"]
+        with subprocess.Popen([mongod, *options], stdout=subprocess.DEVNULL) as server:
+            try:
+                uri = f"mongodb://{urllib.parse.quote(socket, safe='')}"
+                with pymongo.MongoClient(uri) as client:
+                    yield client
+            finally:
+                server.terminate()
+
+
+class Recorder:
+    def __init__(self, client, seed):
+        self.cases = cases.Cases(seed)
+        self.products = self.cases.products
+        self.collection = client.shop.products
+        self.collection.insert_many(to_mongo(self.products))
+
+    def filter_row(self, filter_):
+        try:
+            ids = {doc["_id"] for doc in self.collection.find(to_mongo(filter_))}
+        except pymongo.errors.OperationFailure:
+            return [filter_, None]
+        return [filter_, recording.mask(self.products, ids)]
+
+    def changes_undone(self):
+        before = {doc["_id"]: doc for doc in self.products}
+        after = {doc["_id"]: from_mongo(doc) for doc in self.collection.find()}
+        for id_, doc in before.items():
+            if any(recording.changes(doc, after[id_])):
+                self.collection.replace_one({"_id": id_}, to_mongo(doc))
+        return list(recording.changes(before, after))
+
+    def update_row(self, call, filter_, update, array_filters):
+        try:
+            result = getattr(self.collection, call)(
+                to_mongo(filter_),
+                to_mongo(update),
+                array_filters=to_mongo(array_filters),
+            )
+            counts = [result.matched_count, result.modified_count]
+        except pymongo.errors.OperationFailure:
+            counts = None
+        changes = self.changes_undone()
+        return [call, filter_, update, array_filters, counts and [*counts, changes]]
+
+    def random_filter(self):
+        row = self.filter_row(self.cases.filter())
+        everything = f"{2 ** len(self.products) - 1:x}"
+        return row, str(row[-1]) if row[-1] in (None, "0", everything) else None
+
+    def random_update(self):
+        call = self.cases.pick(["update_one", "update_many"])
+        row = self.update_row(call, *self.cases.update())
+        if row[-1] is None:
+            return row, "error"
+        return row, f"matched {min(row[-1][0], 1)}" if row[-1][1] == 0 else None
+
+
+def collect(rows, count, make):
+    """Fills rows from make(), which returns a row and its kind of dullness."""
+    dull = collections.Counter()
+    limit = MAX_DULL * max(count // 600, 1)
+    while len(rows) < count:
+        row, kind = make()
+        dull[kind] += 1
+        if (kind is None or dull[kind] <= limit) and row not in rows:
+            rows.append(row)
+    return rows
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mongod", default="mongod")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--filters", type=int, default=1000)
+    parser.add_argument("--updates", type=int, default=700)
+    options = parser.parse_args()
+
+    with throwaway_server(options.mongod) as client:
+        recorder = Recorder(client, options.seed)
+        filters = [recorder.filter_row(case) for case in cases.MALFORMED_FILTERS]
+        updates = [
+            recorder.update_row("update_one", {"_id": "p00"}, *case)
+            for case in cases.MALFORMED_UPDATES
+        ]
+        collect(filters, options.filters, recorder.random_filter)
+        collect(updates, options.updates, recorder.random_update)
+        recording.write("server", [{"version": client.server_info()["version"]}])
+    recording.write("products", recorder.products)
+    recording.write("filters", filters)
+    recording.write("updates", updates)
+
+
+if __name__ == "__main__":
+    main()
