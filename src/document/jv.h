@@ -27,7 +27,7 @@ typedef struct JvScan
 
 /* For "%.*s", and for functions that take a string and its length. */
 #define JV_FORMAT(v) (v)->val.string.len, (v)->val.string.val
-#define JV_BYTES(v)	 (v)->val.string.val, (v)->val.string.len
+#define JV_BYTES(v) (v)->val.string.val, (v)->val.string.len
 
 static inline bool
 jv_is_object(const JsonbValue *value)
@@ -56,10 +56,14 @@ extern int jv_length(const JsonbValue *container);
 extern bool jv_field(const JsonbValue *object, const char *name, JsonbValue *result);
 extern bool jv_field_len(const JsonbValue *object, const char *name, int len,
 						 JsonbValue *result); /* false for a non-object too */
+extern bool jv_search_pairs(const JsonbValue *object, const char *name, int len,
+							int *position); /* if open: where it is, or would go */
 extern JsonbValue jv_element(const JsonbValue *array, int index);
 extern JvScan jv_scan(const JsonbValue *container);
-extern bool jv_next(JvScan *scan, JsonbValue *key, JsonbValue *value); /* key: or NULL */
-extern int jv_compare_keys(const JsonbValue *a, const JsonbValue *b);  /* jsonb's order */
+extern bool jv_next(JvScan *scan, JsonbValue *key,
+					JsonbValue *value); /* key: or NULL */
+extern int jv_compare_keys(const JsonbValue *a,
+						   const JsonbValue *b);				/* jsonb's order */
 extern bool jv_equal(const JsonbValue *a, const JsonbValue *b); /* deep; 1.0 equals 1 */
 extern char *jv_cstring(const JsonbValue *string);
 extern const char *jv_type_name(const JsonbValue *value);
@@ -74,6 +78,7 @@ extern JsonbValue jv_numeric(Numeric value);
 extern JsonbValue jv_integer(int64 value);
 extern JsonbValue jv_object(void);
 extern JsonbValue jv_array(void);
+extern JsonbValue jv_copy_level(const JsonbValue *container); /* open, and unshared */
 extern void jv_open(JsonbValue *container);
 extern JsonbValue *jv_edit_field(JsonbValue *object, const char *name); /* or NULL */
 extern JsonbValue *jv_edit_field_len(JsonbValue *object, const char *name, int len);

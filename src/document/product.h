@@ -9,16 +9,17 @@
 #include "document/jv.h"
 
 #define MAX_ID_BYTES 255
-#define MAX_SKUS	 2048
-#define MAX_STOCK	 PG_INT32_MAX
+#define MAX_SKUS 2048
+#define MAX_STOCK PG_INT32_MAX
 
 /* A Price counts ten-thousandths, so that every valid price is an integer. */
 typedef int64 Price;
 
 #define PRICE_DECIMALS 4
-#define MAX_PRICE	   INT64CONST(999999999999999999)
+#define MAX_PRICE INT64CONST(999999999999999999)
 
 #define STOCK_UNTRACKED (-1)
+#define STOCK_INVALID (-2)
 
 typedef enum SkuStatus
 {
@@ -28,6 +29,24 @@ typedef enum SkuStatus
 } SkuStatus;
 
 #define STATUS_COUNT 3
+
+/* The fixed fields of a SKU as they were given, in jsonb's order. */
+typedef enum SkuField
+{
+	SKU_ATTRS,
+	SKU_PRICE,
+	SKU_STOCK,
+	SKU_ID,
+	SKU_STATUS
+} SkuField;
+
+#define SKU_FIELD_COUNT 5
+
+typedef struct SkuFields
+{
+	bool present[SKU_FIELD_COUNT];
+	JsonbValue value[SKU_FIELD_COUNT];
+} SkuFields;
 
 /* The fixed fields of one SKU of a valid product. */
 typedef struct Sku
@@ -61,7 +80,9 @@ extern JsonbValue product_skus(const JsonbValue *product);
 extern int product_find_sku(const JsonbValue *product, const char *sku_id, int len,
 							Sku *sku); /* its index, or -1 */
 extern void product_set_stock(JsonbValue *product, int sku_index, int32 stock);
+extern SkuFields sku_fields(const JsonbValue *sku);
 extern Sku sku_read(const JsonbValue *value);
+extern Price sku_price(const Sku *sku);
 extern const char *status_name(SkuStatus status);
 extern bool status_parse(const JsonbValue *value, SkuStatus *status);
 extern SkuStatus status_following(SkuStatus status, int32 stock);
@@ -69,10 +90,13 @@ extern SkuStatus status_following(SkuStatus status, int32 stock);
 /* number.c */
 extern bool number_to_integer(Numeric number, int64 *result); /* whole, under 10^18 */
 extern bool number_to_price(Numeric number, Price *result);	  /* a valid price */
+extern int32 number_to_stock(const JsonbValue *value);		  /* or STOCK_INVALID */
 extern Numeric price_to_number(Price price);
 
 /* validate.c */
 extern bool product_check(const JsonbValue *product, Problem *problem);
+extern bool sku_check(const JsonbValue *sku, Problem *problem);
+extern bool attrs_check(const JsonbValue *attrs, Problem *problem);
 
 /* problem.c */
 pg_noreturn extern void problem_raise(const Problem *problem);
@@ -83,6 +107,9 @@ pg_noreturn extern void problem_raise(const Problem *problem);
  */
 extern Jsonb *product_normalize(const JsonbValue *input, const JsonbValue *stored,
 								StockRule stock_rule, Problem *problem);
+
+/* normalize.c: the same for attributes alone */
+extern Jsonb *attrs_normalize(const JsonbValue *input, Problem *problem);
 
 /* normalize.c: a string, number or boolean as an attribute's value; else NULL */
 extern char *attr_value_spelling(const JsonbValue *value);

@@ -1,0 +1,208 @@
+/*
+ * normalize.c
+ *		From what a caller sends to what the domains accept.
+ *
+ * This mends spellings and statuses.  Whatever else is wrong it passes on as it
+ * is, for validate.c to report.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+
+#include "document/problem.h"
+#include "vocabulary/vocabulary.h"
+
+/* The SKUs of the product being replaced, sorted by id. */
+typedef struct StoredSkus
+{
+	int count;
+	Sku *skus;
+} StoredSkus;
+
+static int
+compare_sku_ids(const void *a, const void *b)
+{
+	return jv_compare_keys(&((const Sku *) a)->sku_id, &((const Sku *) b)->sku_id);
+}
+
+static StoredSkus
+sort_stored_skus(const JsonbValue *product)
+{
+	JsonbValue skus = product_skus(product);
+	JvScan scan = jv_scan(&skus);
+	StoredSkus stored = {.skus = palloc(scan.length * sizeof(Sku))};
+	JsonbValue sku;
+
+	while (jv_next(&scan, NULL, &sku))
+		stored.skus[stored.count++] = sku_read(&sku);
+	qsort(stored.skus, stored.count, sizeof(Sku), compare_sku_ids);
+	return stored;
+}
+
+static const Sku *
+find_stored_sku(const StoredSkus *stored, const JsonbValue *sku_id)
+{
+	if (stored->count == 0 || sku_id->type != jbvString)
+		return NULL;
+	return bsearch(&(Sku){.sku_id = *sku_id}, stored->skus, stored->count, sizeof(Sku),
+				   compare_sku_ids);
+}
+
+char *
+attr_value_spelling(const JsonbValue *value)
+{
+	switch (value->type)
+	{
+		case jbvString:
+			return jv_cstring(value);
+		case jbvNumeric:
+			return numeric_normalize(value->val.numeric);
+		case jbvBool:
+			return pstrdup(value->val.boolean ? "true" : "false");
+		default:
+			return NULL;
+	}
+}
+
+static bool
+had_value(const Sku *stored, const char *attr, const char *code)
+{
+	JsonbValue value;
+
+	return stored != NULL && jv_field(&stored->attrs, attr, &value) &&
+		   jv_is_string(&value, code);
+}
+
+static bool
+add_attr(const Place *place, const JsonbValue *name, const JsonbValue *value,
+		 const Sku *stored, JsonbValue *attrs)
+{
+	char *attr = vocabulary_resolve_attr(JV_BYTES(name));
+	char *spelling = attr_value_spelling(value);
+	JsonbValue spelled;
+	JsonbValue earlier;
+	char *code;
+	bool retired;
+
+	if (attr == NULL)
+		return problem_unknown_attr(place, name);
+	if (spelling == NULL)
+		return problem_invalid_value(place, attr, value);
+
+	spelled = jv_string(spelling);
+	code = vocabulary_resolve_value(attr, JV_BYTES(&spelled), &retired);
+	if (code == NULL)
+		return problem_invalid_value(place, attr, &spelled);
+	if (retired && !had_value(stored, attr, code))
+		return problem_at(
+			place,
+			"Only SKUs that already have it keep it. sku_store.define_value() brings it back.",
+			"value \"%s\" of attribute \"%s\" is retired", code, attr);
+	if (jv_field(attrs, attr, &earlier) && !jv_is_string(&earlier, code))
+		return problem_at(place, NULL,
+						  "attribute \"%s\" is given twice, as \"%.*s\" and as \"%s\"",
+						  attr, JV_FORMAT(&earlier), code);
+	jv_set(attrs, attr, jv_string(code));
+	return true;
+}
+
+static bool
+normalize_attrs(const Place *place, const JsonbValue *input, const Sku *stored,
+				JsonbValue *attrs)
+{
+	JsonbValue name;
+	JsonbValue value;
+	JvScan scan;
+
+	if (!jv_is_object(input))
+		return problem_attrs_not_object(place, input);
+
+	*attrs = jv_object();
+	scan = jv_scan(input);
+	while (jv_next(&scan, &name, &value))
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (!add_attr(place, &name, &value, stored, attrs))
+			return false;
+	}
+	return true;
+}
+
+static void
+settle_stock(JsonbValue *sku, const SkuFields *given, const Sku *stored, StockRule rule)
+{
+	int32 stock = number_to_stock(&given->value[SKU_STOCK]);
+	SkuStatus status = stored != NULL ? stored->status : STATUS_IN_STOCK;
+
+	if (stock == STOCK_INVALID)
+		return;
+	if (given->present[SKU_STATUS] && !status_parse(&given->value[SKU_STATUS], &status))
+		return;
+
+	if (stored != NULL && rule == KEEP_LIVE_STOCK)
+		stock = stored->stock;
+	else if (!given->present[SKU_STOCK])
+		return;
+	jv_set(sku, "stock", stock == STOCK_UNTRACKED ? jv_null() : jv_integer(stock));
+	jv_set(sku, "status", jv_string(status_name(status_following(status, stock))));
+}
+
+static bool
+normalize_sku(const Place *place, JsonbValue *sku, const StoredSkus *stored_skus,
+			  StockRule rule)
+{
+	SkuFields given = sku_fields(sku);
+	const Sku *stored = find_stored_sku(stored_skus, &given.value[SKU_ID]);
+
+	if (!jv_is_object(sku))
+		return true;
+
+	*sku = jv_copy_level(sku);
+	settle_stock(sku, &given, stored, rule);
+	return !given.present[SKU_ATTRS] ||
+		   normalize_attrs(place, &given.value[SKU_ATTRS], stored,
+						   jv_edit_field(sku, "attrs"));
+}
+
+Jsonb *
+product_normalize(const JsonbValue *input, const JsonbValue *stored,
+				  StockRule stock_rule, Problem *problem)
+{
+	JsonbValue product = *input;
+	JsonbValue skus;
+	Jsonb *result;
+
+	if (jv_field(input, "skus", &skus) && jv_is_array(&skus) &&
+		jv_length(&skus) <= MAX_SKUS)
+	{
+		StoredSkus stored_skus =
+			stored != NULL ? sort_stored_skus(stored) : (StoredSkus){0};
+
+		skus = jv_copy_level(&skus);
+		for (int i = 0; i < jv_length(&skus); i++)
+		{
+			JsonbValue *sku = jv_edit_element(&skus, i);
+			Place place = {
+				.problem = problem, .product = input, .sku = sku, .sku_index = i};
+
+			if (!normalize_sku(&place, sku, &stored_skus, stock_rule))
+				return NULL;
+		}
+		product = jv_copy_level(input);
+		jv_set(&product, "skus", skus);
+	}
+
+	result = jv_to_jsonb(&product);
+	product = jv_root(result);
+	return product_check(&product, problem) ? result : NULL;
+}
+
+Jsonb *
+attrs_normalize(const JsonbValue *input, Problem *problem)
+{
+	JsonbValue attrs;
+
+	if (!normalize_attrs(&(Place){.problem = problem}, input, NULL, &attrs))
+		return NULL;
+	return jv_to_jsonb(&attrs);
+}

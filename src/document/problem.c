@@ -1,0 +1,96 @@
+/*
+ * problem.c
+ *		Describing what is wrong with a document, and where.
+ */
+#include "postgres.h"
+
+#include "lib/stringinfo.h"
+
+#include "document/problem.h"
+#include "vocabulary/vocabulary.h"
+
+/* The object's id for a message, or NULL if it has no usable one. */
+static char *
+describe_id(const JsonbValue *object, const char *field)
+{
+	JsonbValue id;
+
+	if (object == NULL || !jv_field(object, field, &id) || id.type != jbvString ||
+		id.val.string.len == 0 || id.val.string.len > MAX_ID_BYTES)
+		return NULL;
+	return psprintf("\"%.*s\"", JV_FORMAT(&id));
+}
+
+static char *
+describe_place(const Place *place)
+{
+	char *product = describe_id(place->product, "_id");
+	char *sku = describe_id(place->sku, "sku_id");
+
+	if (sku == NULL && place->sku != NULL && place->product != NULL)
+		sku = psprintf("number %d", place->sku_index + 1);
+
+	if (product != NULL && sku != NULL)
+		return psprintf("In product %s, SKU %s.", product, sku);
+	if (product != NULL)
+		return psprintf("In product %s.", product);
+	return sku != NULL ? psprintf("In SKU %s.", sku) : NULL;
+}
+
+bool
+problem_at(const Place *place, const char *hint, const char *format, ...)
+{
+	StringInfoData message;
+	int needed = 0;
+
+	initStringInfo(&message);
+	do
+	{
+		va_list args;
+
+		enlargeStringInfo(&message, needed);
+		va_start(args, format);
+		needed = appendStringInfoVA(&message, format, args);
+		va_end(args);
+	} while (needed > 0);
+
+	*place->problem = (Problem){.sqlstate = ERRCODE_CHECK_VIOLATION,
+								.message = message.data,
+								.detail = describe_place(place),
+								.hint = hint != NULL ? pstrdup(hint) : NULL};
+	return false;
+}
+
+bool
+problem_unknown_attr(const Place *place, const JsonbValue *name)
+{
+	return problem_at(place, vocabulary_attr_hint(JV_BYTES(name)),
+					  "unknown attribute %s", jv_describe(name));
+}
+
+bool
+problem_invalid_value(const Place *place, const char *attr, const JsonbValue *value)
+{
+	const char *hint = "Attributes are flat: each value is one string.";
+
+	if (value->type == jbvString)
+		hint = vocabulary_value_hint(attr, JV_BYTES(value));
+	return problem_at(place, hint, "invalid value %s for attribute \"%s\"",
+					  jv_describe(value), attr);
+}
+
+bool
+problem_attrs_not_object(const Place *place, const JsonbValue *attrs)
+{
+	return problem_at(place,
+					  "Attributes are a flat object, such as {\"color\": \"black\"}.",
+					  "invalid value %s for field \"attrs\"", jv_describe(attrs));
+}
+
+void
+problem_raise(const Problem *problem)
+{
+	ereport(ERROR, errcode(problem->sqlstate), errmsg_internal("%s", problem->message),
+			problem->detail != NULL ? errdetail_internal("%s", problem->detail) : 0,
+			problem->hint != NULL ? errhint("%s", problem->hint) : 0);
+}
