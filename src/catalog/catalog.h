@@ -47,6 +47,8 @@ extern bool catalog_lock_product(const Catalog *catalog, const char *id,
 								 StoredProduct *stored); /* FOR NO KEY UPDATE */
 extern int64 catalog_write_product(const Catalog *catalog, const char *id,
 								   const Jsonb *doc); /* returns the new version */
+pg_noreturn extern void catalog_report_skipped_write(const Catalog *catalog,
+													 const char *id);
 
 /* put.c: put_product(); needs an SPI connection.  *version is 0 if there is no row. */
 extern PutOutcome catalog_put(const Catalog *catalog, const JsonbValue *input,

@@ -74,7 +74,7 @@ had_value(const Sku *stored, const char *attr, const char *code)
 }
 
 static bool
-add_attr(const Place *place, const JsonbValue *name, const JsonbValue *value,
+add_attr(const Location *location, const JsonbValue *name, const JsonbValue *value,
 		 const Sku *stored, JsonbValue *attrs)
 {
 	char *attr = vocabulary_resolve_attr(JV_BYTES(name));
@@ -85,21 +85,21 @@ add_attr(const Place *place, const JsonbValue *name, const JsonbValue *value,
 	bool retired;
 
 	if (attr == NULL)
-		return problem_unknown_attr(place, name);
+		return problem_unknown_attr(location, name);
 	if (spelling == NULL)
-		return problem_invalid_value(place, attr, value);
+		return problem_invalid_value(location, attr, value);
 
 	spelled = jv_string(spelling);
 	code = vocabulary_resolve_value(attr, JV_BYTES(&spelled), &retired);
 	if (code == NULL)
-		return problem_invalid_value(place, attr, &spelled);
+		return problem_invalid_value(location, attr, &spelled);
 	if (retired && !had_value(stored, attr, code))
 		return problem_at(
-			place,
+			location,
 			"Only SKUs that already have it keep it. sku_store.define_value() brings it back.",
 			"value \"%s\" of attribute \"%s\" is retired", code, attr);
 	if (jv_field(attrs, attr, &earlier) && !jv_is_string(&earlier, code))
-		return problem_at(place, NULL,
+		return problem_at(location, NULL,
 						  "attribute \"%s\" is given twice, as \"%.*s\" and as \"%s\"",
 						  attr, JV_FORMAT(&earlier), code);
 	jv_set(attrs, attr, jv_string(code));
@@ -107,7 +107,7 @@ add_attr(const Place *place, const JsonbValue *name, const JsonbValue *value,
 }
 
 static bool
-normalize_attrs(const Place *place, const JsonbValue *input, const Sku *stored,
+normalize_attrs(const Location *location, const JsonbValue *input, const Sku *stored,
 				JsonbValue *attrs)
 {
 	JsonbValue name;
@@ -115,14 +115,14 @@ normalize_attrs(const Place *place, const JsonbValue *input, const Sku *stored,
 	JvScan scan;
 
 	if (!jv_is_object(input))
-		return problem_attrs_not_object(place, input);
+		return problem_attrs_not_object(location, input);
 
 	*attrs = jv_object();
 	scan = jv_scan(input);
 	while (jv_next(&scan, &name, &value))
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (!add_attr(place, &name, &value, stored, attrs))
+		if (!add_attr(location, &name, &value, stored, attrs))
 			return false;
 	}
 	return true;
@@ -148,7 +148,7 @@ settle_stock(JsonbValue *sku, const SkuFields *given, const Sku *stored, StockRu
 }
 
 static bool
-normalize_sku(const Place *place, JsonbValue *sku, const StoredSkus *stored_skus,
+normalize_sku(const Location *location, JsonbValue *sku, const StoredSkus *stored_skus,
 			  StockRule rule)
 {
 	SkuFields given = sku_fields(sku);
@@ -160,7 +160,7 @@ normalize_sku(const Place *place, JsonbValue *sku, const StoredSkus *stored_skus
 	*sku = jv_copy_level(sku);
 	settle_stock(sku, &given, stored, rule);
 	return !given.present[SKU_ATTRS] ||
-		   normalize_attrs(place, &given.value[SKU_ATTRS], stored,
+		   normalize_attrs(location, &given.value[SKU_ATTRS], stored,
 						   jv_edit_field(sku, "attrs"));
 }
 
@@ -182,10 +182,10 @@ product_normalize(const JsonbValue *input, const JsonbValue *stored,
 		for (int i = 0; i < jv_length(&skus); i++)
 		{
 			JsonbValue *sku = jv_edit_element(&skus, i);
-			Place place = {
+			Location location = {
 				.problem = problem, .product = input, .sku = sku, .sku_index = i};
 
-			if (!normalize_sku(&place, sku, &stored_skus, stock_rule))
+			if (!normalize_sku(&location, sku, &stored_skus, stock_rule))
 				return NULL;
 		}
 		product = jv_copy_level(input);
@@ -202,7 +202,7 @@ attrs_normalize(const JsonbValue *input, Problem *problem)
 {
 	JsonbValue attrs;
 
-	if (!normalize_attrs(&(Place){.problem = problem}, input, NULL, &attrs))
+	if (!normalize_attrs(&(Location){.problem = problem}, input, NULL, &attrs))
 		return NULL;
 	return jv_to_jsonb(&attrs);
 }

@@ -22,13 +22,13 @@ describe_id(const JsonbValue *object, const char *field)
 }
 
 static char *
-describe_place(const Place *place)
+describe_location(const Location *location)
 {
-	char *product = describe_id(place->product, "_id");
-	char *sku = describe_id(place->sku, "sku_id");
+	char *product = describe_id(location->product, "_id");
+	char *sku = describe_id(location->sku, "sku_id");
 
-	if (sku == NULL && place->sku != NULL && place->product != NULL)
-		sku = psprintf("number %d", place->sku_index + 1);
+	if (sku == NULL && location->sku != NULL && location->product != NULL)
+		sku = psprintf("number %d", location->sku_index + 1);
 
 	if (product != NULL && sku != NULL)
 		return psprintf("In product %s, SKU %s.", product, sku);
@@ -38,7 +38,7 @@ describe_place(const Place *place)
 }
 
 bool
-problem_at(const Place *place, const char *hint, const char *format, ...)
+problem_at(const Location *location, const char *hint, const char *format, ...)
 {
 	StringInfoData message;
 	int needed = 0;
@@ -54,35 +54,36 @@ problem_at(const Place *place, const char *hint, const char *format, ...)
 		va_end(args);
 	} while (needed > 0);
 
-	*place->problem = (Problem){.sqlstate = ERRCODE_CHECK_VIOLATION,
-								.message = message.data,
-								.detail = describe_place(place),
-								.hint = hint != NULL ? pstrdup(hint) : NULL};
+	*location->problem = (Problem){.sqlstate = ERRCODE_CHECK_VIOLATION,
+								   .message = message.data,
+								   .detail = describe_location(location),
+								   .hint = hint != NULL ? pstrdup(hint) : NULL};
 	return false;
 }
 
 bool
-problem_unknown_attr(const Place *place, const JsonbValue *name)
+problem_unknown_attr(const Location *location, const JsonbValue *name)
 {
-	return problem_at(place, vocabulary_attr_hint(JV_BYTES(name)),
+	return problem_at(location, vocabulary_attr_hint(JV_BYTES(name)),
 					  "unknown attribute %s", jv_describe(name));
 }
 
 bool
-problem_invalid_value(const Place *place, const char *attr, const JsonbValue *value)
+problem_invalid_value(const Location *location, const char *attr,
+					  const JsonbValue *value)
 {
 	const char *hint = "Attributes are flat: each value is one string.";
 
 	if (value->type == jbvString)
 		hint = vocabulary_value_hint(attr, JV_BYTES(value));
-	return problem_at(place, hint, "invalid value %s for attribute \"%s\"",
+	return problem_at(location, hint, "invalid value %s for attribute \"%s\"",
 					  jv_describe(value), attr);
 }
 
 bool
-problem_attrs_not_object(const Place *place, const JsonbValue *attrs)
+problem_attrs_not_object(const Location *location, const JsonbValue *attrs)
 {
-	return problem_at(place,
+	return problem_at(location,
 					  "Attributes are a flat object, such as {\"color\": \"black\"}.",
 					  "invalid value %s for field \"attrs\"", jv_describe(attrs));
 }

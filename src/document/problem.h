@@ -8,20 +8,20 @@
 #include "document/product.h"
 
 /* The part of a document that is being looked at. */
-typedef struct Place
+typedef struct Location
 {
 	Problem *problem;
 	const JsonbValue *product; /* or NULL */
 	const JsonbValue *sku;	   /* or NULL */
 	int sku_index;
-} Place;
+} Location;
 
-/* These fill in place->problem and return false, for the caller to return. */
-extern bool problem_at(const Place *place, const char *hint, const char *format, ...)
-	pg_attribute_printf(3, 4);
-extern bool problem_unknown_attr(const Place *place, const JsonbValue *name);
-extern bool problem_invalid_value(const Place *place, const char *attr,
+/* These fill in location->problem and return false, for the caller to return. */
+extern bool problem_at(const Location *location, const char *hint, const char *format,
+					   ...) pg_attribute_printf(3, 4);
+extern bool problem_unknown_attr(const Location *location, const JsonbValue *name);
+extern bool problem_invalid_value(const Location *location, const char *attr,
 								  const JsonbValue *value);
-extern bool problem_attrs_not_object(const Place *place, const JsonbValue *attrs);
+extern bool problem_attrs_not_object(const Location *location, const JsonbValue *attrs);
 
 #endif /* SKU_STORE_PROBLEM_H */

@@ -34,19 +34,19 @@ typedef struct Identity
 } Identity;
 
 static bool
-invalid_field(const Place *place, const char *name, const JsonbValue *value,
+invalid_field(const Location *location, const char *name, const JsonbValue *value,
 			  const char *rule)
 {
 	if (value == NULL)
-		return problem_at(place, rule, "missing field \"%s\"", name);
-	return problem_at(place, rule, "invalid value %s for field \"%s\"",
+		return problem_at(location, rule, "missing field \"%s\"", name);
+	return problem_at(location, rule, "invalid value %s for field \"%s\"",
 					  jv_describe(value), name);
 }
 
 static bool
-invalid_sku_field(const Place *place, const SkuFields *fields, SkuField field)
+invalid_sku_field(const Location *location, const SkuFields *fields, SkuField field)
 {
-	return invalid_field(place, sku_rules[field].name,
+	return invalid_field(location, sku_rules[field].name,
 						 fields->present[field] ? &fields->value[field] : NULL,
 						 sku_rules[field].rule);
 }
@@ -59,14 +59,14 @@ is_id(const JsonbValue *value)
 }
 
 static bool
-check_attrs(const Place *place, const JsonbValue *attrs)
+check_attrs(const Location *location, const JsonbValue *attrs)
 {
 	JsonbValue name;
 	JsonbValue value;
 	JvScan scan;
 
 	if (!jv_is_object(attrs))
-		return problem_attrs_not_object(place, attrs);
+		return problem_attrs_not_object(location, attrs);
 
 	scan = jv_scan(attrs);
 	while (jv_next(&scan, &name, &value))
@@ -74,41 +74,41 @@ check_attrs(const Place *place, const JsonbValue *attrs)
 		Oid enum_type = vocabulary_enum_type(JV_BYTES(&name));
 
 		if (!OidIsValid(enum_type))
-			return problem_unknown_attr(place, &name);
+			return problem_unknown_attr(location, &name);
 		if (value.type != jbvString ||
 			!vocabulary_enum_has(enum_type, JV_BYTES(&value)))
-			return problem_invalid_value(place, jv_cstring(&name), &value);
+			return problem_invalid_value(location, jv_cstring(&name), &value);
 	}
 	return true;
 }
 
 static bool
-check_sku(const Place *place, const SkuFields *fields)
+check_sku(const Location *location, const SkuFields *fields)
 {
 	const JsonbValue *value = fields->value;
 	int32 stock = number_to_stock(&value[SKU_STOCK]);
 	SkuStatus status;
 	Price price;
 
-	if (!jv_is_object(place->sku))
-		return problem_at(place, NULL, "a SKU must be an object, not %s",
-						  jv_describe(place->sku));
+	if (!jv_is_object(location->sku))
+		return problem_at(location, NULL, "a SKU must be an object, not %s",
+						  jv_describe(location->sku));
 	if (!is_id(&value[SKU_ID]))
-		return invalid_sku_field(place, fields, SKU_ID);
+		return invalid_sku_field(location, fields, SKU_ID);
 	if (!fields->present[SKU_ATTRS])
-		return invalid_sku_field(place, fields, SKU_ATTRS);
-	if (!check_attrs(place, &value[SKU_ATTRS]))
+		return invalid_sku_field(location, fields, SKU_ATTRS);
+	if (!check_attrs(location, &value[SKU_ATTRS]))
 		return false;
 	if (value[SKU_PRICE].type != jbvNumeric ||
 		!number_to_price(value[SKU_PRICE].val.numeric, &price))
-		return invalid_sku_field(place, fields, SKU_PRICE);
+		return invalid_sku_field(location, fields, SKU_PRICE);
 	if (!fields->present[SKU_STOCK] || stock == STOCK_INVALID)
-		return invalid_sku_field(place, fields, SKU_STOCK);
+		return invalid_sku_field(location, fields, SKU_STOCK);
 	if (!status_parse(&value[SKU_STATUS], &status))
-		return invalid_sku_field(place, fields, SKU_STATUS);
+		return invalid_sku_field(location, fields, SKU_STATUS);
 	if (status != status_following(status, stock))
 		return problem_at(
-			place,
+			location,
 			"Status \"in_stock\" needs stock above 0, and \"out_of_stock\" needs stock 0.",
 			"status \"%s\" contradicts stock %d", status_name(status), stock);
 	return true;
@@ -138,13 +138,13 @@ find_twins(Identity *identities, int count)
 }
 
 static bool
-check_distinct(const Place *place, const JsonbValue *skus, Identity *ids,
+check_distinct(const Location *location, const JsonbValue *skus, Identity *ids,
 			   Identity *attrs)
 {
 	const Identity *twins = find_twins(ids, jv_length(skus));
 
 	if (twins != NULL)
-		return problem_at(place, "Each SKU of a product needs its own sku_id.",
+		return problem_at(location, "Each SKU of a product needs its own sku_id.",
 						  "duplicate sku_id \"%.*s\"", JV_FORMAT(&twins->bytes));
 
 	twins = find_twins(attrs, jv_length(skus));
@@ -155,7 +155,7 @@ check_distinct(const Place *place, const JsonbValue *skus, Identity *ids,
 		Sku first = sku_read(&first_value);
 		Sku second = sku_read(&second_value);
 
-		return problem_at(place, "Give them an attribute that tells them apart.",
+		return problem_at(location, "Give them an attribute that tells them apart.",
 						  "SKUs \"%.*s\" and \"%.*s\" have the same attrs %s",
 						  JV_FORMAT(&first.sku_id), JV_FORMAT(&second.sku_id),
 						  jv_describe(&first.attrs));
@@ -165,29 +165,29 @@ check_distinct(const Place *place, const JsonbValue *skus, Identity *ids,
 
 /* "skus" must be closed, so that equal attrs are equal bytes. */
 static bool
-check_skus(const Place *product_place, const JsonbValue *skus)
+check_skus(const Location *in_product, const JsonbValue *skus)
 {
 	JvScan scan = jv_scan(skus);
 	Identity *ids = palloc(sizeof(Identity) * 2 * scan.length);
 	Identity *attrs = ids + scan.length;
 	JsonbValue sku;
-	Place place = *product_place;
+	Location location = *in_product;
 	bool distinct;
 
-	place.sku = &sku;
+	location.sku = &sku;
 	for (int i = 0; jv_next(&scan, NULL, &sku); i++)
 	{
 		SkuFields fields = sku_fields(&sku);
 		const JsonbValue *closed = &fields.value[SKU_ATTRS];
 
-		place.sku_index = i;
-		if (!check_sku(&place, &fields))
+		location.sku_index = i;
+		if (!check_sku(&location, &fields))
 			return false;
 		ids[i] = (Identity){fields.value[SKU_ID], i};
 		attrs[i] = (Identity){
 			jv_string_len((char *) closed->val.binary.data, closed->val.binary.len), i};
 	}
-	distinct = check_distinct(product_place, skus, ids, attrs);
+	distinct = check_distinct(in_product, skus, ids, attrs);
 	pfree(ids);
 	return distinct;
 }
@@ -197,27 +197,27 @@ product_check(const JsonbValue *product, Problem *problem)
 {
 	static const char *const skus_rule =
 		"A product has an array of 1 to " CppAsString2(MAX_SKUS) " SKUs.";
-	Place place = {.problem = problem, .product = product};
+	Location location = {.problem = problem, .product = product};
 	JsonbValue id;
 	JsonbValue skus;
 
 	if (!jv_is_object(product))
-		return problem_at(&place, NULL, "a product must be an object, not %s",
+		return problem_at(&location, NULL, "a product must be an object, not %s",
 						  jv_describe(product));
 	if (!jv_field(product, "_id", &id))
-		return invalid_field(&place, "_id", NULL, ID_RULE);
+		return invalid_field(&location, "_id", NULL, ID_RULE);
 	if (!is_id(&id))
-		return invalid_field(&place, "_id", &id, ID_RULE);
+		return invalid_field(&location, "_id", &id, ID_RULE);
 	if (!jv_field(product, "skus", &skus))
-		return invalid_field(&place, "skus", NULL, skus_rule);
+		return invalid_field(&location, "skus", NULL, skus_rule);
 	if (!jv_is_array(&skus) || jv_length(&skus) == 0)
-		return invalid_field(&place, "skus", &skus, skus_rule);
+		return invalid_field(&location, "skus", &skus, skus_rule);
 	if (jv_length(&skus) > MAX_SKUS)
-		return problem_at(&place, skus_rule, "too many SKUs: %d", jv_length(&skus));
+		return problem_at(&location, skus_rule, "too many SKUs: %d", jv_length(&skus));
 
 	if (skus.type != jbvBinary)
 		skus = jv_root(jv_to_jsonb(&skus));
-	return check_skus(&place, &skus);
+	return check_skus(&location, &skus);
 }
 
 bool
@@ -225,11 +225,11 @@ sku_check(const JsonbValue *sku, Problem *problem)
 {
 	SkuFields fields = sku_fields(sku);
 
-	return check_sku(&(Place){.problem = problem, .sku = sku}, &fields);
+	return check_sku(&(Location){.problem = problem, .sku = sku}, &fields);
 }
 
 bool
 attrs_check(const JsonbValue *attrs, Problem *problem)
 {
-	return check_attrs(&(Place){.problem = problem}, attrs);
+	return check_attrs(&(Location){.problem = problem}, attrs);
 }

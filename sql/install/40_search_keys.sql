@@ -1,0 +1,42 @@
+/*
+ * Search keys: the generated column that a catalog's indexes are built on.
+ */
+
+CREATE TYPE sku_store.search_keys;
+
+CREATE FUNCTION sku_store.search_keys_in(cstring) RETURNS sku_store.search_keys
+    AS 'MODULE_PATHNAME', 'sku_search_keys_in' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.search_keys_in IS 'Internal: input of type search_keys';
+
+CREATE FUNCTION sku_store.search_keys_out(sku_store.search_keys) RETURNS cstring
+    AS 'MODULE_PATHNAME', 'sku_search_keys_out' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.search_keys_out IS 'Internal: output of type search_keys';
+
+-- HOT compares stored bytes with new ones, so keys must never be compressed.
+CREATE TYPE sku_store.search_keys (
+    INPUT = sku_store.search_keys_in,
+    OUTPUT = sku_store.search_keys_out,
+    ALIGNMENT = double,
+    STORAGE = plain
+);
+COMMENT ON TYPE sku_store.search_keys IS
+    'A product''s attributes, statuses, prices, ids and filter fields, without its stock';
+
+CREATE FUNCTION sku_store.make_search_keys(doc jsonb, filter_fields text[])
+    RETURNS sku_store.search_keys
+    AS 'MODULE_PATHNAME', 'sku_make_search_keys' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.make_search_keys IS 'Internal: the search keys of a product';
+
+CREATE FUNCTION sku_store.check_filter_fields(filter_fields text[]) RETURNS void
+    AS 'MODULE_PATHNAME', 'sku_check_filter_fields' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.check_filter_fields IS
+    'Internal: raises an error unless search keys can hold these fields';
+
+CREATE FUNCTION sku_store.keys_min_price(sku_store.search_keys) RETURNS numeric
+    AS 'MODULE_PATHNAME', 'sku_keys_min_price' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.keys_min_price IS 'Internal: min_price, from the search keys';
+
+CREATE FUNCTION sku_store.keys_max_price(sku_store.search_keys) RETURNS numeric
+    AS 'MODULE_PATHNAME', 'sku_keys_max_price' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.keys_max_price IS 'Internal: max_price, from the search keys';
+

@@ -1,0 +1,138 @@
+/*
+ * put.c
+ *		Inserting or replacing a whole product.
+ */
+#include "postgres.h"
+
+#include "utils/builtins.h"
+
+#include "call.h"
+#include "catalog/catalog.h"
+
+PG_FUNCTION_INFO_V1(sku_put_product);
+
+static const char *const outcome_names[] = {
+	[PUT_CREATED] = "created",
+	[PUT_UPDATED] = "updated",
+	[PUT_UNCHANGED] = "unchanged",
+	[PUT_CONFLICT] = "conflict",
+};
+
+static Jsonb *
+normalize_or_raise(const JsonbValue *input, const JsonbValue *stored,
+				   StockRule stock_rule)
+{
+	Problem problem;
+	Jsonb *doc = product_normalize(input, stored, stock_rule, &problem);
+
+	if (doc == NULL)
+		problem_raise(&problem);
+	return doc;
+}
+
+/* The product's id; without one, raises the error that the domain would. */
+static char *
+require_id(const JsonbValue *input)
+{
+	JsonbValue id;
+	Problem problem;
+
+	if ((!jv_field(input, "_id", &id) || id.type != jbvString) &&
+		!product_check(input, &problem))
+		problem_raise(&problem);
+	return jv_cstring(&id);
+}
+
+static bool
+insert_product(const Catalog *catalog, const char *id, const Jsonb *doc,
+			   const char *on_conflict, int64 *version)
+{
+	Args args = {0};
+	bool inserted;
+
+	args_add_text(&args, id);
+	args_add_jsonb(&args, doc);
+	inserted =
+		statement_run(
+			psprintf("INSERT INTO %s (id, doc) VALUES ($1, $2)%s RETURNING version",
+					 catalog->name, on_conflict),
+			&args) > 0;
+	if (inserted)
+		*version = DatumGetInt64(result_datum(0, 1));
+	SPI_freetuptable(SPI_tuptable);
+	return inserted;
+}
+
+static PutOutcome
+replace_product(const Catalog *catalog, const char *id, const JsonbValue *input,
+				const StoredProduct *stored, const char *if_revision,
+				StockRule stock_rule, int64 *version)
+{
+	JsonbValue before = jv_root(stored->doc);
+	Jsonb *doc = normalize_or_raise(input, &before, stock_rule);
+	JsonbValue after = jv_root(doc);
+
+	*version = stored->version;
+	if (if_revision != NULL && strcmp(if_revision, product_revision(&before)) != 0)
+		return PUT_CONFLICT;
+	if (jv_equal(&before, &after))
+		return PUT_UNCHANGED;
+	*version = catalog_write_product(catalog, id, doc);
+	return PUT_UPDATED;
+}
+
+PutOutcome
+catalog_put(const Catalog *catalog, const JsonbValue *input, const char *if_revision,
+			StockRule stock_rule, int64 *version)
+{
+	char *id = require_id(input);
+	StoredProduct stored;
+
+	*version = 0;
+	if (!catalog_lock_product(catalog, id, &stored))
+	{
+		Jsonb *doc;
+
+		if (if_revision != NULL && if_revision[0] != '\0')
+			return PUT_CONFLICT;
+		doc = normalize_or_raise(input, NULL, stock_rule);
+		if (insert_product(catalog, id, doc, " ON CONFLICT (id) DO NOTHING", version))
+			return PUT_CREATED;
+
+		/*
+		 * Another insert came first.  If we still see no row, it has been deleted
+		 * again or a policy hides it, and a plain INSERT tells which.
+		 */
+		if (!catalog_lock_product(catalog, id, &stored))
+		{
+			if (!insert_product(catalog, id, doc, "", version))
+				catalog_report_skipped_write(catalog, id);
+			return PUT_CREATED;
+		}
+	}
+	return replace_product(catalog, id, input, &stored, if_revision, stock_rule,
+						   version);
+}
+
+Datum
+sku_put_product(PG_FUNCTION_ARGS)
+{
+	JsonbValue input;
+	PutOutcome outcome;
+	int64 version;
+
+	call_require_arg(fcinfo, 0, "catalog");
+	call_require_arg(fcinfo, 1, "doc");
+	input = jv_root(PG_GETARG_JSONB_P(1));
+
+	SPI_connect();
+	outcome = catalog_put(catalog_open(PG_GETARG_OID(0)), &input,
+						  call_optional_text(fcinfo, 2), KEEP_LIVE_STOCK, &version);
+	SPI_finish();
+
+	return call_return_row(fcinfo,
+						   (Datum[]){CStringGetTextDatum(outcome_names[outcome]),
+									 CStringGetTextDatum(require_id(&input)),
+									 Int64GetDatum(version)},
+						   (bool[]){false, false, version == 0});
+}

@@ -1,0 +1,16 @@
+/*
+ * row.h
+ *		What a catalog's triggers share.
+ */
+#ifndef SKU_STORE_ROW_H
+#define SKU_STORE_ROW_H
+
+#include "commands/trigger.h"
+
+#include "compat.h"
+#include "index/layout.h"
+
+pg_noreturn extern void report_misplaced_trigger(const char *events);
+extern Datum row_version(HeapTuple row, TupleDesc columns, const Layout *layout);
+
+#endif /* SKU_STORE_ROW_H */
