@@ -115,10 +115,30 @@ enums_have_term(const char *scope, const char *code)
 	return OidIsValid(enum_type) && vocabulary_enum_has(enum_type, code, strlen(code));
 }
 
+static bool
+is_attr_enum(Form_pg_type type)
+{
+	return type->typtype == TYPTYPE_ENUM &&
+		   type->typnamespace == vocabulary_namespace() &&
+		   strncmp(NameStr(type->typname), ENUM_PREFIX, ENUM_PREFIX_LEN) == 0;
+}
+
+bool
+enums_include_type(Oid type)
+{
+	HeapTuple tuple = SearchSysCache1(TYPEOID, ObjectIdGetDatum(type));
+	bool result;
+
+	if (!HeapTupleIsValid(tuple))
+		return false;
+	result = is_attr_enum((Form_pg_type) GETSTRUCT(tuple));
+	ReleaseSysCache(tuple);
+	return result;
+}
+
 static List *
 list_attr_names(void)
 {
-	Oid namespace = vocabulary_namespace();
 	Relation types = table_open(TypeRelationId, AccessShareLock);
 	NameData from;
 	NameData to;
@@ -139,7 +159,7 @@ list_attr_names(void)
 	{
 		Form_pg_type type = (Form_pg_type) GETSTRUCT(tuple);
 
-		if (type->typnamespace == namespace && type->typtype == TYPTYPE_ENUM)
+		if (is_attr_enum(type))
 			names = lappend(names, pstrdup(NameStr(type->typname) + ENUM_PREFIX_LEN));
 	}
 	systable_endscan(scan);

@@ -28,6 +28,7 @@ is_attr_scope(const char *scope)
 
 /* enums.c */
 extern Oid vocabulary_namespace(void);
+extern bool enums_include_type(Oid type);
 extern bool enums_have_term(const char *scope, const char *code);
 extern List *enums_list_terms(const char *scope); /* of char *, in no order */
 
