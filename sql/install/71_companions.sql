@@ -1,0 +1,162 @@
+-- The tables beside a catalog that hold its orders and its request keys.
+--
+-- Each is tied to its catalog by a constraint trigger FROM the catalog that never
+-- fires.  PostgreSQL keeps that reference through renames, dumps and upgrades, and
+-- drops it with the catalog, so that a namesake inherits nothing.
+
+CREATE FUNCTION sku_store.companion_link() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    RETURN NULL;
+END
+$$;
+COMMENT ON FUNCTION sku_store.companion_link IS
+    'Internal: marks the trigger that ties a companion table to its catalog';
+
+CREATE FUNCTION sku_store.companion(catalog regclass, kind text) RETURNS regclass
+LANGUAGE sql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT tgrelid::regclass
+    FROM pg_trigger
+    WHERE tgconstrrelid = catalog
+      AND tgfoid = 'sku_store.companion_link'::regproc
+      AND tgname = 'sku_store_' || kind
+    ORDER BY oid
+    LIMIT 1
+$$;
+COMMENT ON FUNCTION sku_store.companion IS
+    'The table that holds a catalog''s ''orders'' or its ''requests''';
+
+CREATE FUNCTION sku_store.companions(catalog regclass) RETURNS SETOF regclass ROWS 2
+LANGUAGE sql STABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT companion
+    FROM unnest('{requests,orders}'::text[]) AS kind, sku_store.companion(catalog, kind)
+    WHERE companion IS NOT NULL
+$$;
+COMMENT ON FUNCTION sku_store.companions IS 'Internal: the companion tables of a catalog';
+
+CREATE FUNCTION sku_store.create_companion(catalog regclass, kind text, columns text)
+RETURNS regclass
+LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    parent pg_class;
+    stem text;
+    suffix text := '_' || kind;
+    attempt int := 1;
+    companion text;
+BEGIN
+    SELECT * INTO STRICT parent FROM pg_class WHERE oid = catalog;
+    stem := parent.relname;
+
+    -- The tables of a dropped namesake may still be there.
+    LOOP
+        WHILE octet_length(stem || suffix) > 63 AND stem <> '' LOOP
+            stem := left(stem, -1);
+        END LOOP;
+        companion := format('%s.%I', parent.relnamespace::regnamespace, stem || suffix);
+        EXIT WHEN to_regclass(companion) IS NULL AND to_regtype(companion) IS NULL;
+        attempt := attempt + 1;
+        suffix := format('_%s_%s', kind, attempt);
+    END LOOP;
+
+    EXECUTE format('CREATE TABLE %s (%s)', companion, columns);
+    EXECUTE format('COMMENT ON TABLE %s IS %L', companion,
+                   format('The %s of a sku_store catalog', kind));
+    EXECUTE format('CREATE CONSTRAINT TRIGGER %I AFTER DELETE ON %s FROM %s FOR EACH ROW '
+                   'WHEN (false) EXECUTE FUNCTION sku_store.companion_link()',
+                   'sku_store_' || kind, companion, catalog);
+    RETURN companion::regclass;
+END
+$$;
+COMMENT ON FUNCTION sku_store.create_companion IS
+    'Internal: makes one companion table under a free name';
+
+-- A companion has row-level security, without policies, while its catalog has it.
+-- Otherwise GRANT ... ON ALL TABLES would show the orders of hidden products.
+CREATE FUNCTION sku_store.align_companions(catalog regclass) RETURNS void
+LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    parent pg_class;
+    companion pg_class;
+BEGIN
+    SELECT * INTO parent FROM pg_class WHERE oid = catalog;
+    FOR companion IN
+        SELECT * FROM pg_class WHERE oid IN (SELECT sku_store.companions(catalog))
+    LOOP
+        IF companion.relrowsecurity <> parent.relrowsecurity THEN
+            EXECUTE format('ALTER TABLE %s %s ROW LEVEL SECURITY', companion.oid::regclass,
+                           CASE WHEN parent.relrowsecurity THEN 'ENABLE' ELSE 'DISABLE' END);
+        END IF;
+        IF companion.relnamespace <> parent.relnamespace THEN
+            EXECUTE format('ALTER TABLE %s SET SCHEMA %s', companion.oid::regclass,
+                           parent.relnamespace::regnamespace);
+        END IF;
+        IF companion.relowner <> parent.relowner THEN
+            EXECUTE format('ALTER TABLE %s OWNER TO %s', companion.oid::regclass,
+                           parent.relowner::regrole);
+        END IF;
+    END LOOP;
+END
+$$;
+COMMENT ON FUNCTION sku_store.align_companions IS
+    'Internal: gives companion tables their catalog''s owner, schema and row security';
+
+CREATE FUNCTION sku_store.create_companions(catalog regclass) RETURNS void
+LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF sku_store.companion(catalog, 'orders') IS NULL THEN
+        EXECUTE format(
+            'CREATE INDEX ON %s (expires_at, order_id) WHERE expires_at IS NOT NULL',
+            sku_store.create_companion(catalog, 'orders', $columns$
+                order_id text COLLATE "C" PRIMARY KEY,
+                state text NOT NULL,
+                placed_at timestamptz NOT NULL,
+                changed_at timestamptz NOT NULL,
+                expires_at timestamptz,
+                hold interval,
+                lines jsonb,
+                cancellation jsonb
+            $columns$));
+    END IF;
+    IF sku_store.companion(catalog, 'requests') IS NULL THEN
+        PERFORM sku_store.create_companion(catalog, 'requests', $columns$
+            request_id text COLLATE "C" PRIMARY KEY,
+            changed_at timestamptz NOT NULL,
+            call jsonb NOT NULL,
+            lines jsonb
+        $columns$);
+    END IF;
+    PERFORM sku_store.align_companions(catalog);
+END
+$$;
+COMMENT ON FUNCTION sku_store.create_companions IS
+    'Internal: makes the companion tables that a catalog lacks';
+
+CREATE FUNCTION sku_store.drop_companions(catalog regclass) RETURNS void
+LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    companion regclass;
+BEGIN
+    FOREACH companion IN ARRAY ARRAY(SELECT sku_store.companions(catalog)) LOOP
+        EXECUTE format('DROP TABLE %s', companion);
+    END LOOP;
+END
+$$;
+COMMENT ON FUNCTION sku_store.drop_companions IS
+    'Internal: drops the companion tables of a catalog';
+
+CREATE FUNCTION sku_store.follow_catalog() RETURNS event_trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    PERFORM sku_store.align_companions(objid)
+    FROM pg_event_trigger_ddl_commands()
+    WHERE classid = 'pg_class'::regclass;
+END
+$$;
+COMMENT ON FUNCTION sku_store.follow_catalog IS
+    'Internal: aligns the companion tables after ALTER TABLE on a catalog';
+
+CREATE EVENT TRIGGER sku_store_follow_catalog ON ddl_command_end
+WHEN TAG IN ('ALTER TABLE') EXECUTE FUNCTION sku_store.follow_catalog();
+COMMENT ON EVENT TRIGGER sku_store_follow_catalog IS
+    'Internal: companion tables follow their catalog''s owner, schema and row security';
+

@@ -1,0 +1,39 @@
+-- Orders, holds and returns.
+
+CREATE FUNCTION sku_store.place_order(
+    catalog regclass, order_id text, lines jsonb, hold interval = NULL)
+RETURNS TABLE (outcome text, lines jsonb, replayed bool) ROWS 1
+AS 'MODULE_PATHNAME', 'sku_place_order' LANGUAGE c;
+COMMENT ON FUNCTION sku_store.place_order IS
+    'Sells all of the lines or none, for good or as a hold; safe to repeat';
+
+CREATE FUNCTION sku_store.confirm_order(catalog regclass, order_id text)
+RETURNS TABLE (outcome text, lines jsonb, replayed bool) ROWS 1
+AS 'MODULE_PATHNAME', 'sku_confirm_order' LANGUAGE c;
+COMMENT ON FUNCTION sku_store.confirm_order IS
+    'Turns a hold into a sale, unless it has been given back';
+
+CREATE FUNCTION sku_store.cancel_order(
+    catalog regclass, order_id text, lines jsonb = NULL, request_id text = NULL)
+RETURNS TABLE (outcome text, lines jsonb, replayed bool) ROWS 1
+AS 'MODULE_PATHNAME', 'sku_cancel_order' LANGUAGE c;
+COMMENT ON FUNCTION sku_store.cancel_order IS
+    'Gives back all that remains of an order, or the named lines with a request_id';
+
+CREATE FUNCTION sku_store.get_order(catalog regclass, order_id text) RETURNS jsonb
+AS 'MODULE_PATHNAME', 'sku_get_order' LANGUAGE c;
+COMMENT ON FUNCTION sku_store.get_order IS
+    'An order''s state, times and lines; NULL if there is no such order';
+
+CREATE FUNCTION sku_store.expire_holds(catalog regclass, max_orders int = 1000)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'sku_expire_holds' LANGUAGE c;
+COMMENT ON FUNCTION sku_store.expire_holds IS
+    'Gives back holds that are past their time, oldest first, and counts them';
+
+CREATE FUNCTION sku_store.purge_history(catalog regclass, older_than interval)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'sku_purge_history' LANGUAGE c;
+COMMENT ON FUNCTION sku_store.purge_history IS
+    'Forgets old orders and request keys, except open holds, and counts them';
+

@@ -1,0 +1,35 @@
+/*
+ * request.h
+ *		Request keys, which make a call safe to repeat.
+ */
+#ifndef SKU_STORE_REQUEST_H
+#define SKU_STORE_REQUEST_H
+
+#include "stock/companion.h"
+
+typedef struct Request
+{
+	Companion *table;
+	const char *id;
+	Jsonb *call;
+
+	/* What the key was first used for; NULL if this is its first use. */
+	Jsonb *first_call;
+	Jsonb *first_answer;
+} Request;
+
+/*
+ * Takes the key, or waits for whoever has it and reads their record.  A key that
+ * was taken must be settled.  "order_id" and "lines" may be absent.
+ */
+extern Request *request_claim(const Catalog *catalog, const char *id,
+							  const char *function, const char *order_id, List *lines);
+
+/* Records an ok with its lines; after a refusal, frees the key. */
+extern void request_settle(const Request *request, Outcome outcome, List *lines,
+						   LineFormat format);
+
+/* The lines of the first answer; an error if that was for another call. */
+extern List *request_replay(const Request *request);
+
+#endif /* SKU_STORE_REQUEST_H */

@@ -1,0 +1,230 @@
+/*
+ * sale.c
+ *		decrement_stock(), increment_stock() and set_stock().
+ */
+#include "postgres.h"
+
+#include "utils/builtins.h"
+
+#include "call.h"
+#include "stock/basket.h"
+#include "stock/durable.h"
+#include "stock/request.h"
+#include "stock/sale.h"
+
+PG_FUNCTION_INFO_V1(sku_decrement_stock);
+PG_FUNCTION_INFO_V1(sku_increment_stock);
+PG_FUNCTION_INFO_V1(sku_set_stock);
+
+/*
+ * Guard and new value both come from the target row, the only thing that READ
+ * COMMITTED reads again after a lock wait.
+ */
+static bool
+move_by_guarded_update(const Catalog *catalog, Movement movement, Line *line)
+{
+	Args args = {0};
+	JsonbValue product;
+	Sku sku;
+
+	args_add_text(&args, line->product_id);
+	args_add_text(&args, line->sku_id);
+	args_add_int64(&args,
+				   movement.kind == MOVE_SELL ? -line->quantity : line->quantity);
+	if (statement_run(psprintf("UPDATE %s SET doc = sku_store.move_stock(doc, $2, $3) "
+							   "WHERE id OPERATOR(pg_catalog.=) $1 "
+							   "AND sku_store.can_move_stock(doc, $2, $3) "
+							   "RETURNING doc, version",
+							   catalog->name),
+					  &args) == 0)
+		return false;
+
+	product = jv_root(DatumGetJsonbP(result_datum(0, 1)));
+	line->version = DatumGetInt64(result_datum(0, 2));
+
+	/* A user's trigger may have removed the SKU that it sold. */
+	if (product_find_sku(&product, line->sku_id, strlen(line->sku_id), &sku) >= 0)
+		line_describe_sku(line, &sku);
+	return true;
+}
+
+/* Takes no lock, so that buyers of a sold-out SKU do not queue. */
+static bool
+refuse_on_sight(const Catalog *catalog, Movement movement, Line *line)
+{
+	Line answer = *line;
+	StoredProduct stored;
+
+	if (catalog_read_product(catalog, line->product_id, &stored))
+	{
+		JsonbValue product = jv_root(stored.doc);
+
+		movement_judge(movement, &product, &answer);
+		answer.version = stored.version;
+	}
+	else
+		answer.outcome = OUTCOME_NO_SUCH_PRODUCT;
+
+	if (answer.outcome == OUTCOME_OK)
+		return false;
+	*line = answer;
+	return true;
+}
+
+static void
+move_under_lock(const Catalog *catalog, Movement movement, Line *line)
+{
+	Basket *basket = basket_lock(catalog, list_make1(line), NULL);
+
+	basket_apply(basket, movement, line);
+	basket_write(basket);
+	line->version = basket_version(basket, line);
+}
+
+/*
+ * If the UPDATE passed over a row that gives no reason to refuse, the SKU is
+ * untracked, or was restocked just now, or a policy forbids the write.
+ */
+static void
+move(const Catalog *catalog, Movement movement, Line *line)
+{
+	if (!move_by_guarded_update(catalog, movement, line) &&
+		!refuse_on_sight(catalog, movement, line))
+		move_under_lock(catalog, movement, line);
+}
+
+/* Returns whether the answer is a replay. */
+static bool
+move_once(const Catalog *catalog, Movement movement, Line *line, const char *request_id)
+{
+	List *lines = list_make1(line);
+	Request *request = request_claim(catalog, request_id,
+									 movement.kind == MOVE_SELL ? "decrement_stock" :
+																  "increment_stock",
+									 NULL, lines);
+
+	if (request->first_call == NULL)
+	{
+		move(catalog, movement, line);
+		request_settle(request, line->outcome, lines, LINE_ANSWER_STATUS);
+		return false;
+	}
+	if (!access_permits_lines(request->table, lines))
+	{
+		line->outcome = OUTCOME_NO_SUCH_PRODUCT;
+		return false;
+	}
+	*line = *(Line *) linitial(request_replay(request));
+
+	/* The first call may be a flash sale that is visible but not yet durable. */
+	durable_wait(durable_end_of_wal());
+	return true;
+}
+
+static int64
+count_arg(FunctionCallInfo fcinfo, int argno, const char *name, int64 least, int64 most)
+{
+	int64 count;
+
+	call_require_arg(fcinfo, argno, name);
+	count = PG_GETARG_INT64(argno);
+	if (count < least)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("%s must be at least %lld", name, (long long) least),
+				errdetail("It is %lld.", (long long) count));
+	if (count > most)
+		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+				errmsg("%s must be at most %lld", name, (long long) most),
+				errdetail("It is %lld.", (long long) count));
+	return count;
+}
+
+static Line *
+line_from_args(FunctionCallInfo fcinfo, int64 quantity)
+{
+	call_require_arg(fcinfo, 0, "catalog");
+	call_require_arg(fcinfo, 1, "product_id");
+	call_require_arg(fcinfo, 2, "sku_id");
+	return line_new(call_optional_text(fcinfo, 1), call_optional_text(fcinfo, 2),
+					quantity);
+}
+
+static Datum
+lasting_text(const char *string)
+{
+	return SPI_datumTransfer(CStringGetTextDatum(string), false, -1);
+}
+
+static StockResult
+make_result(const Line *line, bool replayed)
+{
+	bool no_sku = line->price == NULL;
+
+	return (StockResult){
+		.values = {lasting_text(outcome_name(line->outcome)),
+				   Int32GetDatum(line->stock), lasting_text(status_name(line->status)),
+				   no_sku ? (Datum) 0 :
+							SPI_datumTransfer(NumericGetDatum(line->price), false, -1),
+				   Int64GetDatum(line->version), BoolGetDatum(replayed)},
+		.nulls = {false, line->stock == STOCK_UNTRACKED, no_sku, no_sku,
+				  line->version == 0, false}};
+}
+
+StockResult
+sale_run(FunctionCallInfo fcinfo, MovementKind kind)
+{
+	Line *line =
+		line_from_args(fcinfo, count_arg(fcinfo, 3, "quantity", 1, PG_INT64_MAX));
+	char *request_id = companion_key_arg(fcinfo, 4, "request_id");
+	Catalog *catalog = catalog_open(PG_GETARG_OID(0));
+	Movement movement = {.kind = kind};
+	bool replayed = false;
+
+	if (request_id)
+		replayed = move_once(catalog, movement, line, request_id);
+	else
+		move(catalog, movement, line);
+	return make_result(line, replayed);
+}
+
+static Datum
+sale_function(FunctionCallInfo fcinfo, MovementKind kind)
+{
+	StockResult result;
+
+	SPI_connect();
+	result = sale_run(fcinfo, kind);
+	SPI_finish();
+	return call_return_row(fcinfo, result.values, result.nulls);
+}
+
+Datum
+sku_decrement_stock(PG_FUNCTION_ARGS)
+{
+	return sale_function(fcinfo, MOVE_SELL);
+}
+
+Datum
+sku_increment_stock(PG_FUNCTION_ARGS)
+{
+	return sale_function(fcinfo, MOVE_RESTOCK);
+}
+
+Datum
+sku_set_stock(PG_FUNCTION_ARGS)
+{
+	Line *line = line_from_args(fcinfo, count_arg(fcinfo, 3, "stock", 0, MAX_STOCK));
+	Movement movement = {.kind = MOVE_SET, .expected = EXPECT_ANY_STOCK};
+	Catalog *catalog;
+	StockResult result;
+
+	if (!PG_ARGISNULL(4))
+		movement.expected = count_arg(fcinfo, 4, "expected", 0, PG_INT64_MAX);
+
+	SPI_connect();
+	catalog = catalog_open(PG_GETARG_OID(0));
+	move_under_lock(catalog, movement, line);
+	result = make_result(line, false);
+	SPI_finish();
+	return call_return_row(fcinfo, result.values, result.nulls);
+}
