@@ -12,7 +12,7 @@
 
 #include "stock/basket.h"
 
-typedef struct Item
+typedef struct BasketItem
 {
 	const char *id;
 	bool found;
@@ -20,27 +20,28 @@ typedef struct Item
 	bool changed;
 	JsonbValue product;
 	int64 version;
-} Item;
+} BasketItem;
 
 struct Basket
 {
 	const Catalog *catalog;
 	int count;
-	Item items[FLEXIBLE_ARRAY_MEMBER];
+	BasketItem items[FLEXIBLE_ARRAY_MEMBER];
 };
 
 static int
 compare_items(const void *a, const void *b)
 {
-	return strcmp(((const Item *) a)->id, ((const Item *) b)->id);
+	return strcmp(((const BasketItem *) a)->id, ((const BasketItem *) b)->id);
 }
 
-static Item *
+static BasketItem *
 item_of(const Basket *basket, const Line *line)
 {
-	Item sought = {.id = line->product_id};
+	BasketItem sought = {.id = line->product_id};
 
-	return bsearch(&sought, basket->items, basket->count, sizeof(Item), compare_items);
+	return bsearch(&sought, basket->items, basket->count, sizeof(BasketItem),
+				   compare_items);
 }
 
 static bool
@@ -58,7 +59,7 @@ locked_by_another(const Catalog *catalog, const char *id)
 }
 
 static void
-lock_item(const Catalog *catalog, Item *item, ShouldWait should_wait)
+lock_item(const Catalog *catalog, BasketItem *item, ShouldWait should_wait)
 {
 	StoredProduct stored;
 
@@ -76,14 +77,15 @@ Basket *
 basket_lock(const Catalog *catalog, List *lines, ShouldWait should_wait)
 {
 	Basket *basket =
-		palloc0(offsetof(Basket, items) + list_length(lines) * sizeof(Item));
+		palloc0(offsetof(Basket, items) + list_length(lines) * sizeof(BasketItem));
 	ListCell *cell;
 
 	basket->catalog = catalog;
 	foreach(cell, lines)
 		basket->items[basket->count++].id = ((Line *) lfirst(cell))->product_id;
-	qsort(basket->items, basket->count, sizeof(Item), compare_items);
-	basket->count = qunique(basket->items, basket->count, sizeof(Item), compare_items);
+	qsort(basket->items, basket->count, sizeof(BasketItem), compare_items);
+	basket->count =
+		qunique(basket->items, basket->count, sizeof(BasketItem), compare_items);
 
 	for (int i = 0; i < basket->count; i++)
 		lock_item(catalog, &basket->items[i], should_wait);
@@ -102,10 +104,10 @@ basket_skipped_any(const Basket *basket, List *lines)
 }
 
 /* The line's product, or NULL with the line's answer filled in. */
-static Item *
+static BasketItem *
 found_item(const Basket *basket, Line *line)
 {
-	Item *item = item_of(basket, line);
+	BasketItem *item = item_of(basket, line);
 
 	CHECK_FOR_INTERRUPTS();
 	if (item->found)
@@ -117,7 +119,7 @@ found_item(const Basket *basket, Line *line)
 void
 basket_judge(const Basket *basket, Movement movement, Line *line)
 {
-	const Item *item = found_item(basket, line);
+	const BasketItem *item = found_item(basket, line);
 
 	if (item)
 		movement_judge(movement, &item->product, line);
@@ -126,7 +128,7 @@ basket_judge(const Basket *basket, Movement movement, Line *line)
 void
 basket_apply(Basket *basket, Movement movement, Line *line)
 {
-	Item *item = found_item(basket, line);
+	BasketItem *item = found_item(basket, line);
 
 	if (item && movement_apply(movement, &item->product, line))
 		item->changed = true;
@@ -137,7 +139,7 @@ basket_write(Basket *basket)
 {
 	for (int i = 0; i < basket->count; i++)
 	{
-		Item *item = &basket->items[i];
+		BasketItem *item = &basket->items[i];
 
 		if (item->changed)
 			item->version = catalog_write_product(basket->catalog, item->id,
