@@ -1,0 +1,314 @@
+"""Runs a random mix of checkouts on a few scarce SKUs, then audits the stock.
+
+Connects by the PG* variables, and adds its own products to an existing catalog.
+The books are kept from the answers that the clients got, so a sale that the server
+acknowledged and then lost, or applied twice, shows as a difference.
+"""
+
+import argparse
+import json
+import random
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import Path
+
+import psycopg
+from psycopg.rows import namedtuple_row
+from psycopg.types.json import Jsonb
+
+SIZES = ["s", "m"]
+START_STOCK = 6
+OUTAGE_SECONDS = 180
+WEIGHTS = {
+    "order": 30, "confirm": 6, "cancel": 6, "give_back": 6, "expire": 3, "restock": 16,
+    "sell": 6, "flash": 12, "retry": 8, "save": 2, "update": 3, "load": 1,
+}  # fmt: skip
+
+
+@dataclass
+class Order:
+    """What the clients were told about an order."""
+
+    lines: Counter
+    returned: Counter = field(default_factory=Counter)
+    confirmed: bool = False
+    cancelled: bool = False
+
+
+def as_lines(pairs):
+    return Jsonb(
+        [{"product_id": p, "sku_id": s, "quantity": n} for (p, s), n in pairs]
+    )
+
+
+def per_sku(lines, column):
+    return Counter({(line["product_id"], line["sku_id"]): line[column] for line in lines})
+
+
+def check(condition, *evidence):
+    if not condition:
+        raise AssertionError(evidence)
+
+
+class Session:
+    """A connection that, if asked to, repeats a call until it gets an answer."""
+
+    def __init__(self, options):
+        self.options = options
+        self.connection = None
+        self.tally = Counter()
+
+    def run(self, sql, *args):
+        """Returns the first row."""
+        deadline = time.monotonic() + OUTAGE_SECONDS
+        while True:
+            try:
+                if self.connection is None or self.connection.closed:
+                    self.connection = psycopg.connect(
+                        autocommit=True, row_factory=namedtuple_row, prepare_threshold=None
+                    )
+                cursor = self.connection.execute(sql, args)
+                return cursor.fetchone()
+            except psycopg.errors.DeadlockDetected:
+                raise
+            except psycopg.OperationalError:
+                if not self.options.outages or time.monotonic() > deadline:
+                    raise
+                self.tally["unanswered"] += 1
+                time.sleep(0.05)
+
+    def call(self, function, *args):
+        marks = ", ".join(["%s"] * (len(args) + 1))
+        verb = "CALL" if function == "flash_decrement" else "SELECT * FROM"
+        return self.run(f"{verb} sku_store.{function}({marks})", self.options.catalog, *args)
+
+    def read(self, product_id):
+        sql = f"SELECT doc FROM {self.options.catalog} WHERE id = %s"
+        return self.run(sql, product_id).doc
+
+
+class Shop:
+    """What the clients share."""
+
+    def __init__(self, options):
+        self.prefix = f"mix{options.seed}"
+        self.products = {
+            f"{self.prefix}-{n}": self.document(f"{self.prefix}-{n}")
+            for n in range(options.products)
+        }
+        self.skus = [(product, size) for product in self.products for size in SIZES]
+        self.orders = {}
+        self.order_ids = []
+
+    def document(self, product_id):
+        skus = [
+            {"sku_id": size, "attrs": {"size": size}, "price": 10, "stock": START_STOCK}
+            for size in SIZES
+        ]
+        return {"_id": product_id, "category": self.prefix, "skus": skus}
+
+
+class Client(Session):
+    def __init__(self, options, shop, number):
+        super().__init__(options)
+        self.shop = shop
+        self.name = f"{shop.prefix}-{number}"
+        self.random = random.Random(self.name)
+        self.keys = 0
+        self.moved = Counter()
+        self.returns = []
+        self.refused_orders = []
+        self.successes = []
+
+    def work(self):
+        weights = {a: w for a, w in WEIGHTS.items() if a not in self.options.skip}
+        calls = 0
+        while calls < self.options.calls or (
+            self.options.until and not self.options.until.exists()
+        ):
+            (action,) = self.random.choices(list(weights), list(weights.values()))
+            self.tally[f"{action} {getattr(self, action)()}"] += 1
+            calls += 1
+
+    def new_key(self):
+        self.keys += 1
+        return f"{self.name}-{self.keys}"
+
+    def keyed(self, *call):
+        answer = self.call(*call)
+        if answer.outcome == "ok":
+            self.successes.append((call, answer))
+        return answer
+
+    def recent_order(self):
+        """Anyone's, so that clients meet on one order."""
+        order_id = self.random.choice(self.shop.order_ids[-12:] or ["none"])
+        return order_id, self.shop.orders.get(order_id)
+
+    def order(self):
+        count = self.random.randint(1, 4)
+        skus = self.random.choices(self.shop.skus, k=count)
+        pairs = [(sku, self.random.randint(1, 2)) for sku in skus]
+        hold = self.random.choice([None, timedelta(0), timedelta(hours=1)])
+        order_id = self.new_key()
+        answer = self.keyed("place_order", order_id, as_lines(pairs), hold)
+
+        # If the first answer was lost, the hold may have expired before the second.
+        if answer.outcome in ("ok", "expired"):
+            lines = sum((Counter({sku: n}) for sku, n in pairs), Counter())
+            self.shop.orders[order_id] = Order(lines)
+            self.shop.order_ids.append(order_id)
+        else:
+            self.refused_orders.append(order_id)
+        return answer.outcome
+
+    def confirm(self):
+        order_id, order = self.recent_order()
+        outcome = self.call("confirm_order", order_id).outcome
+        if outcome == "ok":
+            order.confirmed = True
+        return outcome
+
+    def cancel(self):
+        order_id, order = self.recent_order()
+        outcome = self.call("cancel_order", order_id).outcome
+        if outcome == "ok":
+            order.cancelled = True
+        return outcome
+
+    def give_back(self):
+        order_id, order = self.recent_order()
+        sku = self.random.choice(list(order.lines) if order else self.shop.skus)
+        lines = as_lines([(sku, 1)])
+        outcome = self.keyed("cancel_order", order_id, lines, self.new_key()).outcome
+        if outcome == "ok":
+            self.returns.append((order, sku))
+        return outcome
+
+    def expire(self):
+        expired = self.call("expire_holds", self.random.randint(1, 10)).expire_holds
+        return "ok" if expired else "idle"
+
+    def move(self, function, sign, most):
+        sku = self.random.choice(self.shop.skus)
+        quantity = self.random.randint(1, most)
+        if self.options.outages or self.random.random() < 0.5:
+            answer = self.keyed(function, *sku, quantity, self.new_key())
+        else:
+            answer = self.call(function, *sku, quantity)
+
+        if answer.outcome == "ok":
+            check(answer.stock >= 0, answer)
+            self.moved[sku] += sign * quantity
+        else:
+            check(answer.outcome == "insufficient_stock", answer)
+            check(answer.stock < quantity, answer, quantity)
+        return answer.outcome
+
+    def restock(self):
+        return self.move("increment_stock", +1, 5)
+
+    def sell(self):
+        return self.move("decrement_stock", -1, 2)
+
+    def flash(self):
+        return self.move("flash_decrement", -1, 2)
+
+    def retry(self):
+        if not self.successes:
+            return "idle"
+        call, first = self.random.choice(self.successes[-20:])
+        answer = self.call(*call)
+        if answer.outcome not in ("cancelled", "expired"):
+            check(answer == first._replace(replayed=True), call, first, answer)
+        return answer.outcome
+
+    def stale_copies(self):
+        copies = [dict(doc, name=self.new_key()) for doc in self.shop.products.values()]
+        self.random.shuffle(copies)
+        return copies
+
+    def save(self):
+        return self.call("put_product", Jsonb(self.stale_copies()[0])).outcome
+
+    def load(self):
+        self.call("import", json.dumps(self.stale_copies()))
+        return "ok"
+
+    def update(self):
+        self.call(
+            self.random.choice(["update_one", "update_many"]),
+            Jsonb({"category": self.shop.prefix}),
+            Jsonb({"$set": {"skus.$[].price": self.random.randint(5, 50)}}),
+        )
+        return "ok"
+
+
+def audit_order(order, stored):
+    """Returns the units that the order still has."""
+    check(stored is not None, "an acknowledged order is lost", order)
+    check(per_sku(stored["lines"], "quantity") == order.lines, order, stored)
+    check(not order.cancelled or stored["state"] == "cancelled", order, stored)
+    check(not order.confirmed or stored["state"] in ("confirmed", "cancelled"), stored)
+
+    whole = order.cancelled or stored["state"] == "expired"
+    returned = order.lines if whole else order.returned
+    check(order.returned <= order.lines, order)
+    check(per_sku(stored["lines"], "returned") == returned, order, stored)
+    return order.lines - returned
+
+
+def audit(session, shop, clients):
+    expected = Counter({sku: START_STOCK for sku in shop.skus})
+    for client in clients:
+        expected.update(client.moved)
+        for order, sku in client.returns:
+            order.returned[sku] += 1
+        for order_id in client.refused_orders:
+            check(session.call("get_order", order_id).get_order is None, order_id)
+    for order_id, order in shop.orders.items():
+        expected.subtract(audit_order(order, session.call("get_order", order_id)[0]))
+
+    for product_id in shop.products:
+        for sku in session.read(product_id)["skus"]:
+            books = expected[product_id, sku["sku_id"]]
+            check(sku["stock"] == books >= 0, product_id, sku, f"the books say {books}")
+            check(sku["status"] == ("in_stock" if books else "out_of_stock"), sku)
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("catalog")
+    add("--seed", type=int, default=1, help="use each seed once on a catalog")
+    add("--clients", type=int, default=8)
+    add("--products", type=int, default=4)
+    add("--calls", type=int, default=300, help="per client")
+    add("--until", type=Path, help="then go on until this file exists")
+    add("--outages", action="store_true", help="repeat calls that lose their server")
+    add("--skip", nargs="*", default=[], choices=WEIGHTS, help="actions to leave out")
+    return parser.parse_args()
+
+
+def main():
+    options = parse_options()
+    shop = Shop(options)
+    session = Session(options)
+    session.run("SELECT sku_store.define_attr('size', %s)", SIZES)
+    for doc in shop.products.values():
+        check(session.call("put_product", Jsonb(doc), "").outcome == "created", doc)
+
+    clients = [Client(options, shop, number) for number in range(options.clients)]
+    with ThreadPoolExecutor(options.clients) as pool:
+        list(pool.map(Client.work, clients))
+    audit(session, shop, clients)
+    tally = sum((client.tally for client in clients), Counter())
+    json.dump(tally, sys.stdout, sort_keys=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+# Sales that leave the status alone add no index entries.
+use strict;
+use warnings;
+
+use PostgreSQL::Test::Utils;
+use SkuStore::Test;
+use Test::More;
+
+my $node = start_node('main', conf => 'autovacuum = off');
+query(
+	$node, q{
+	SELECT sku_store.define_attr('color', '{red,green,blue}');
+	SELECT sku_store.define_attr('size', '{s,m,l}');
+	SELECT sku_store.create_catalog('products');
+	SELECT sku_store.put_product('products', jsonb_build_object(
+		'_id', 'p' || p, 'name', md5(p::text), 'category', 'c' || p % 7,
+		'skus', (SELECT jsonb_agg(jsonb_build_object(
+					 'sku_id', 's' || s, 'price', 10 + p % 90 + s, 'stock', 1000,
+					 'attrs', jsonb_build_object(
+						 'color', ('{red,green,blue}'::text[])[s % 3 + 1],
+						 'size', ('{s,m,l}'::text[])[s / 3 + 1])))
+				 FROM generate_series(0, p % 9) AS s)))
+	FROM generate_series(1, 1000) AS p;
+});
+
+my $script = PostgreSQL::Test::Utils::tempdir() . '/sale.sql';
+append_to_file(
+	$script, q{
+	\set p random(1, 1000)
+	SELECT outcome FROM sku_store.decrement_stock('products', 'p' || :p, 's0');
+});
+
+my $counter = q{FROM pg_stat_user_tables WHERE relname = 'products'};
+
+# Returns the HOT updates so far.
+sub sell
+{
+	my ($sales, $total) = @_;
+
+	$node->command_ok(
+		[ 'pgbench', '-n', "--random-seed=$total", '-t', $sales, '-f', $script, 'postgres' ],
+		"$sales sales");
+	ok($node->poll_query_until('postgres', "SELECT n_tup_upd $counter", $total),
+		'each is one update');
+	return query($node, "SELECT n_tup_hot_upd $counter");
+}
+
+my $warm = sell(3000, 3000);
+my $share = (sell(5000, 8000) - $warm) / 5000;
+cmp_ok($share, '>=', 0.9, "the share of HOT updates is $share");
+
+done_testing();
