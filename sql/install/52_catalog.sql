@@ -116,6 +116,7 @@ BEGIN
                    ' FOR EACH ROW EXECUTE FUNCTION sku_store.fill_id()', catalog);
     EXECUTE format('CREATE TRIGGER zz_sku_store_version BEFORE UPDATE ON %s'
                    ' FOR EACH ROW EXECUTE FUNCTION sku_store.raise_version()', catalog);
+    PERFORM sku_store.create_companions(catalog);
     RETURN catalog;
 END
 $$;
@@ -155,6 +156,7 @@ CREATE FUNCTION sku_store.drop_catalog(catalog regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM sku_store.require_catalog(catalog);
+    PERFORM sku_store.drop_companions(catalog);
     EXECUTE format('DROP TABLE %s', catalog);
 END
 $$;

@@ -38,26 +38,11 @@ CREATE FUNCTION sku_store.create_companion(catalog regclass, kind text, columns 
 RETURNS regclass
 LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    parent pg_class;
-    stem text;
-    suffix text := '_' || kind;
-    attempt int := 1;
-    companion text;
-BEGIN
-    SELECT * INTO STRICT parent FROM pg_class WHERE oid = catalog;
-    stem := parent.relname;
-
     -- The tables of a dropped namesake may still be there.
-    LOOP
-        WHILE octet_length(stem || suffix) > 63 AND stem <> '' LOOP
-            stem := left(stem, -1);
-        END LOOP;
-        companion := format('%s.%I', parent.relnamespace::regnamespace, stem || suffix);
-        EXIT WHEN to_regclass(companion) IS NULL AND to_regtype(companion) IS NULL;
-        attempt := attempt + 1;
-        suffix := format('_%s_%s', kind, attempt);
-    END LOOP;
-
+    companion text := format('%s.%I', relnamespace::regnamespace,
+                             sku_store.unused_name(catalog, kind))
+                      FROM pg_class WHERE oid = catalog;
+BEGIN
     EXECUTE format('CREATE TABLE %s (%s)', companion, columns);
     EXECUTE format('COMMENT ON TABLE %s IS %L', companion,
                    format('The %s of a sku_store catalog', kind));
@@ -103,6 +88,7 @@ COMMENT ON FUNCTION sku_store.align_companions IS
 CREATE FUNCTION sku_store.create_companions(catalog regclass) RETURNS void
 LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    PERFORM sku_store.require_catalog(catalog);
     IF sku_store.companion(catalog, 'orders') IS NULL THEN
         EXECUTE format(
             'CREATE INDEX ON %s (expires_at, order_id) WHERE expires_at IS NOT NULL',

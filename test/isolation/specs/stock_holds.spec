@@ -6,11 +6,12 @@ setup
 	DO $$ BEGIN
 		PERFORM sku_store.create_catalog('wares');
 		PERFORM sku_store.put_product('wares', jsonb_build_object('_id', id, 'skus',
-			'[{"sku_id": "s", "attrs": {}, "price": 1, "stock": 5}]'::jsonb))
-		FROM unnest('{a,b}'::text[]) AS id;
+			jsonb_build_array(jsonb_build_object('sku_id', 's', 'price', 1, 'stock', 5,
+												 'attrs', jsonb_build_object()))))
+		FROM unnest(ARRAY['a', 'b']) AS id;
 	END $$;
 	CREATE VIEW stocks AS
-		SELECT id, doc #> '{skus,0,stock}' AS stock, doc->>'name' AS name
+		SELECT id, doc->'skus'->0->'stock' AS stock, doc->>'name' AS name
 		FROM wares ORDER BY id;
 	CREATE FUNCTION cart(quantity int, VARIADIC ids text[]) RETURNS jsonb
 	RETURN (SELECT jsonb_agg(jsonb_build_object('product_id', id, 'sku_id', 's',

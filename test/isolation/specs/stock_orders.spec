@@ -5,11 +5,12 @@ setup
 	DO $$ BEGIN
 		PERFORM sku_store.create_catalog('wares');
 		PERFORM sku_store.put_product('wares', jsonb_build_object('_id', id, 'skus',
-			'[{"sku_id": "s", "attrs": {}, "price": 1, "stock": 5}]'::jsonb))
-		FROM unnest('{a,b}'::text[]) AS id;
+			jsonb_build_array(jsonb_build_object('sku_id', 's', 'price', 1, 'stock', 5,
+												 'attrs', jsonb_build_object()))))
+		FROM unnest(ARRAY['a', 'b']) AS id;
 	END $$;
 	CREATE VIEW stocks AS
-		SELECT id, doc #> '{skus,0,stock}' AS stock, doc->>'name' AS name
+		SELECT id, doc->'skus'->0->'stock' AS stock, doc->>'name' AS name
 		FROM wares ORDER BY id;
 	CREATE FUNCTION cart(quantity int, VARIADIC ids text[]) RETURNS jsonb
 	RETURN (SELECT jsonb_agg(jsonb_build_object('product_id', id, 'sku_id', 's',
@@ -50,7 +51,8 @@ step two_return { SELECT outcome, replayed FROM cancel_order('wares', 'o1', cart
 step two_return_twin { SELECT outcome, replayed FROM cancel_order('wares', 'o1', cart(2, 'a'), 'r1'); }
 step two_import
 {
-	SELECT import('wares', (SELECT jsonb_agg(doc || '{"name": "new"}' ORDER BY id DESC)
+	SELECT import('wares', (SELECT jsonb_agg(doc || jsonb_build_object('name', 'new')
+											 ORDER BY id DESC)
 							FROM wares)::text)->'updated' AS updated;
 }
 step two_commit { COMMIT; }

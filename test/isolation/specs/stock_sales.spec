@@ -5,11 +5,12 @@ setup
 	DO $$ BEGIN
 		PERFORM sku_store.create_catalog('wares');
 		PERFORM sku_store.put_product('wares', jsonb_build_object('_id', id, 'skus',
-			'[{"sku_id": "s", "attrs": {}, "price": 1, "stock": 5}]'::jsonb))
-		FROM unnest('{a,b}'::text[]) AS id;
+			jsonb_build_array(jsonb_build_object('sku_id', 's', 'price', 1, 'stock', 5,
+												 'attrs', jsonb_build_object()))))
+		FROM unnest(ARRAY['a', 'b']) AS id;
 	END $$;
 	CREATE VIEW stocks AS
-		SELECT id, doc #> '{skus,0,stock}' AS stock, doc->>'name' AS name
+		SELECT id, doc->'skus'->0->'stock' AS stock, doc->>'name' AS name
 		FROM wares ORDER BY id;
 	CREATE TABLE order_lines (product_id text REFERENCES wares);
 }
@@ -45,13 +46,13 @@ step two_flash { CALL flash_decrement('wares', 'a', 's', 3); }
 step two_count { SELECT outcome, stock, replayed FROM set_stock('wares', 'a', 's', 9, expected => 5); }
 step two_order
 {
-	SELECT outcome FROM place_order('wares', 'o',
-		'[{"product_id": "a", "sku_id": "s", "quantity": 1}]');
+	SELECT outcome FROM place_order('wares', 'o', jsonb_build_array(
+		jsonb_build_object('product_id', 'a', 'sku_id', 's', 'quantity', 1)));
 }
 step two_load { CREATE TEMP TABLE editor AS SELECT doc FROM wares WHERE id = 'a'; }
 step two_save
 {
-	SELECT outcome FROM editor, put_product('wares', doc || '{"name": "new"}');
+	SELECT outcome FROM editor, put_product('wares', doc || jsonb_build_object('name', 'new'));
 	DROP TABLE editor;
 }
 step two_commit { COMMIT; }
