@@ -5,7 +5,7 @@ CREATE ROLE regress_owner;
 CREATE ROLE regress_app;
 CREATE ROLE regress_reader;
 CREATE VIEW ties AS
-SELECT oid::regclass, relowner = 'regress_owner'::regrole, relrowsecurity
+SELECT oid::regclass, pg_get_userbyid(relowner) = 'regress_owner' AS new_owner, relrowsecurity
 FROM pg_class WHERE oid IN (SELECT tgrelid FROM pg_trigger WHERE tgconstrrelid <> 0)
 ORDER BY relname;
 CALL stock_up('mine', '{9}');
@@ -110,7 +110,9 @@ SELECT drop_catalog('products');
 SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'
 ORDER BY 1;
 
-SELECT companions(create_catalog(repeat('货', 21)));
+-- The longest name
+SELECT create_catalog(repeat('货', 21)) AS long_name \gset
+SELECT companions(:'long_name');
 
 DROP VIEW ties;
 DROP OWNED BY regress_owner, regress_app, regress_reader;

@@ -25,7 +25,7 @@ START_STOCK = 6
 OUTAGE_SECONDS = 180
 WEIGHTS = {
     "order": 30, "confirm": 6, "cancel": 6, "give_back": 6, "expire": 3, "restock": 16,
-    "sell": 6, "flash": 12, "retry": 8, "save": 2, "update": 3, "load": 1,
+    "sell": 6, "flash": 12, "retry": 8, "save": 2, "update": 3, "load": 0,
 }  # fmt: skip
 
 

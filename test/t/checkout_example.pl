@@ -37,7 +37,11 @@ $node->command_like(\@example, $story, 'it retries');
 my ($pgbouncer) = grep { -x } map { "$_/pgbouncer" } split(/:/, $ENV{PATH}), '/usr/sbin';
 my $pooler;
 
-END { $pooler->kill_kill if $pooler }
+END
+{
+	local $? = 0;    # keeps the exit status
+	$pooler->kill_kill if $pooler;
+}
 
 SKIP:
 {

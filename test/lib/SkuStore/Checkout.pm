@@ -40,7 +40,7 @@ my @mixes;
 
 END
 {
-	local $? = $?;
+	local $? = 0;    # keeps the exit status
 	$_->{process}->kill_kill for grep { !-e $_->{stop_file} } @mixes;
 }
 
