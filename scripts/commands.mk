@@ -24,3 +24,16 @@ fuzz:
 lint:
 	@scripts/install_packages lint
 	@scripts/lint $(LINTERS)
+
+demo psql:
+	@scripts/install_packages demo
+	@scripts/with_server $(PYTHON) -B scripts/demo.py --products $(PRODUCTS) \
+		$(if $(FILE),--file "$$FILE") $(if $(filter psql,$@),--prompt)
+
+bench:
+	@scripts/install_packages bench
+	@mkdir -p build/bench
+	@cc -O2 -Wall -Wextra $(COPT) -pthread -o build/bench/driver test/bench/*.c \
+		$$(pkg-config --cflags --libs libpq libmongoc-1.0)
+	@PYTHONPATH=scripts $(PYTHON) -B test/bench/bench.py --products $(PRODUCTS) \
+		$(if $(MONGOD),--mongod $(MONGOD)) $(BENCH)

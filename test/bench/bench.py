@@ -1,0 +1,171 @@
+"""Benchmark sku_store against MongoDB, a jsonb column and normalised tables.
+
+Run it as: make bench PRODUCTS=100000 BENCH='OPTIONS'.  See docs/benchmark.md.
+"""
+
+import argparse
+import os
+import platform
+import re
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import chart
+import report
+import statements
+from measure import Bench, progress
+from peers import DRIVER, ROOT, Mongo, Peer, Postgres, SkuStore
+from results import Results
+from workloads import LOAD, UNKIND_SHAPES, USUAL, WORKLOADS, Dataset, Shape
+
+PEERS = ("sku_store", "mongodb", "standalone", "jsonb", "tables")
+UNKIND = (*(shape.name for shape in UNKIND_SHAPES), "notify", "sales")
+UNKIND_WORK = ("get", "cheapest", "combination", "decrement")
+
+
+def some_of(choices: Sequence[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        names = [] if text == "none" else text.split(",")
+        if not set(names) <= set(choices):
+            raise argparse.ArgumentTypeError(f"choose from {','.join(choices)}")
+        return names
+
+    return parse
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
+    add = parser.add_argument
+    for option, choices in (("peers", PEERS), ("work", WORKLOADS), ("unkind", UNKIND)):
+        add(f"--{option}", type=some_of(list(choices)), default=",".join(choices),
+            help="some of the default, or none")
+    add("--products", type=int, default=100_000, help="size of the catalogue")
+    add("--seconds", type=float, default=1.5, help="length of each run")
+    add("--repeats", type=int, default=3, help="runs of each workload on each peer")
+    add("--load-repeats", type=int, help="as --repeats; 1 above 200,000 products")
+    add("--sales", type=int, help="length of the long sale; 10 for each product")
+    add("--memory-mb", type=int, help="each peer's cache; enough for its data")
+    add("--part-mb", type=int, default=200, help="most that one call loads")
+    add("--seed", type=int, default=42, help="of the catalogue")
+    add("--mongod", default="mongod", help="the MongoDB server's program")
+    add("--hold", action="store_true", help="wait for Enter after the usual products")
+    add("--publish", action="store_true", help="rewrite docs/benchmark.md's figures")
+    args = parser.parse_args()
+    if args.products < 1000 or args.seconds <= 0 or args.repeats < 1:
+        parser.error("it needs 1000 products, some time, and one repeat")
+    repeat_load = args.products <= 200_000 and LOAD.name in args.work
+    args.load_repeats = args.load_repeats or (args.repeats if repeat_load else 1)
+    args.sales = args.sales or min(10 * args.products, 1_000_000)
+    args.memory_mb = args.memory_mb or max(1024, args.products // 250)
+    return args
+
+
+def start_peer(name: str, args: argparse.Namespace, directory: Path) -> Peer | None:
+    if name == "sku_store":
+        return SkuStore(args.memory_mb)
+    if name == "jsonb":
+        return Postgres(name, statements.for_jsonb(), args.memory_mb)
+    if name == "tables":
+        return Postgres(name, statements.for_tables(), args.memory_mb)
+    program = shutil.which(args.mongod)
+    return Mongo(name, program, directory / name, args.memory_mb) if program else None
+
+
+def heading(args: argparse.Namespace, peers: list[Peer]) -> str:
+    versions = ", ".join(dict.fromkeys(peer.version for peer in peers))
+    text = (
+        f"{args.products:,} products; {versions}; {os.cpu_count()} cores "
+        f"({platform.machine()}); {args.memory_mb:,} MB of cache for each peer.\n"
+        f"Medians of {args.repeats} runs of {args.seconds:g} s, ± half their range."
+    )
+    if len(peers) < len(args.peers):
+        text += "\nMongoDB did not take part: mongod was not found."
+    return text
+
+
+def loaded(
+    args: argparse.Namespace, results: Results, peers: list[Peer], shape: Shape,
+    directory: Path,
+) -> Bench:
+    data = Dataset(shape, max(args.products // shape.divisor, 20), directory)
+    progress(f"{shape.title}: generating {data.count:,}")
+    data.write(args.seed)
+    bench = Bench(results, peers, data, args.seconds, args.repeats)
+    bench.load(args.load_repeats if shape == USUAL else 1, args.part_mb << 20)
+    return bench
+
+
+def measure_usual(bench: Bench, args: argparse.Namespace) -> None:
+    chosen = [WORKLOADS[name] for name in args.work if name != LOAD.name]
+    with bench.stock_checked():
+        # Reads come first, while no peer has dead rows.
+        for work in sorted(chosen, key=lambda work: work.units > 0):
+            bench.run(USUAL.title, work)
+        for peer in bench.peers:
+            if isinstance(peer, SkuStore) and "notify" in args.unkind:
+                replace(bench, peers=[peer]).run_with_notify(peer)
+            if isinstance(peer, SkuStore) and "sales" in args.unkind:
+                replace(bench, peers=[peer]).run_long_sale(peer, args.sales)
+    if args.hold:
+        for peer in bench.peers:
+            print(f"{peer.name} (process {peer.pid}): {peer.uri}")
+        input("Press Enter to go on. ")
+
+
+def measure_all(args: argparse.Namespace, results: Results, stack: ExitStack) -> None:
+    directory = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    peers = []
+    for name in args.peers:
+        if peer := start_peer(name, args, directory):
+            stack.callback(peer.stop)
+            peers.append(peer)
+        else:
+            progress(f"leaving out {name}: mongod was not found (set MONGOD)")
+    if not peers:
+        raise SystemExit("there is no peer to measure")
+    results.heading = heading(args, peers)
+    results.peers = [peer.name for peer in peers]
+
+    measure_usual(loaded(args, results, peers, USUAL, directory), args)
+    peers = [peer for peer in peers if peer.name != "standalone"]
+    for shape in UNKIND_SHAPES:
+        if shape.name in args.unkind and peers:
+            bench = loaded(args, results, peers, shape, directory)
+            bench.seconds /= 2
+            with bench.stock_checked():
+                for name in UNKIND_WORK:
+                    bench.run(shape.title, WORKLOADS[name])
+
+
+def publish(tables: str, picture: str) -> None:
+    page = ROOT / "docs" / "benchmark.md"
+    figures = f"\n![Speed relative to each peer](benchmark.svg)\n\n{tables}\n"
+    section = re.compile(r"(?<=^## Figures\n).*?(?=^## )", re.M | re.S)
+    page.write_text(section.sub(lambda _: figures, page.read_text()))
+    page.with_suffix(".svg").write_text(picture)
+
+
+def main() -> None:
+    args = parse_arguments()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))
+    results = Results()
+    with ExitStack() as stack:
+        measure_all(args, results, stack)
+    tables, picture = report.markdown(results), chart.svg(results)
+    print(tables)
+    DRIVER.with_name("report.md").write_text(tables)
+    DRIVER.with_name("chart.svg").write_text(picture)
+    if args.publish:
+        publish(tables, picture)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,267 @@
+"""The databases under test.  Each has its own throwaway server."""
+
+import json
+import os
+import socket
+import subprocess
+import time
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import statements
+from generate_products import vocabulary_sql
+from workloads import Dataset
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+DRIVER = ROOT / "build" / "bench" / "driver"
+Row = tuple[str | float, ...]
+
+
+def drive(*arguments: object) -> str:
+    command = [str(argument) for argument in (DRIVER, *arguments)]
+    return subprocess.check_output(command, text=True)
+
+
+class Peer(ABC):
+    uri: str
+    pid: int
+    version: str
+    server: subprocess.Popen[str]
+
+    def __init__(self, name: str, work: dict[str, str]) -> None:
+        self.name = name
+        self.work = work
+        self.units_sold = 0
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Stop the server."""
+
+    @abstractmethod
+    def clear(self) -> None:
+        """Make an empty database."""
+
+    @abstractmethod
+    def load(self, data: Dataset, part_bytes: int) -> None:
+        """Store and index the products, durably."""
+
+    @abstractmethod
+    def settle(self) -> None:
+        """Finish the background work that a load leaves."""
+
+    @abstractmethod
+    def disk_bytes(self) -> int:
+        """The size of the products and their indexes."""
+
+    @abstractmethod
+    def answer(self, work: str, *params: str) -> list[Row]:
+        """The statement's rows without their documents, alike for all peers."""
+
+    def private_bytes(self) -> int:
+        """Memory of the server's processes, without PostgreSQL's shared buffers."""
+        total = 0
+        children = Path(f"/proc/{self.pid}/task/{self.pid}/children")
+        with suppress(OSError):
+            for pid in (self.pid, *children.read_text().split()):
+                with suppress(OSError, IndexError):
+                    status = Path(f"/proc/{pid}/status").read_text()
+                    total += 1024 * int(status.split("RssAnon:")[1].split()[0])
+        return total
+
+
+class Postgres(Peer):
+    """A hand-written peer, set up by the SQL file of its name."""
+
+    def __init__(self, name: str, work: dict[str, str], memory_mb: int) -> None:
+        super().__init__(name, work)
+        settings = f"""
+            fsync = on
+            shared_buffers = {memory_mb}MB
+            maintenance_work_mem = 256MB
+            work_mem = 32MB
+            max_wal_size = 8GB
+            wal_keep_size = 1GB
+            random_page_cost = 1.1
+            jit = off
+            {os.environ.get("SKU_STORE_SETTINGS", "")}"""
+        # The server lives until its standard input is closed.
+        script = 'echo "$PGHOST"; command -v psql; cat'
+        self.server = subprocess.Popen(
+            [ROOT / "scripts" / "with_server", "sh", "-c", script],
+            env=os.environ | {"SKU_STORE_SETTINGS": settings},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        assert self.server.stdout
+        host, self.psql = (self.server.stdout.readline().strip() for _ in range(2))
+        if not host:
+            raise SystemExit(f"the server for {name} did not start")
+        self.uri = f"host={host} port=5432 user=postgres dbname=postgres"
+        self.pid = int(Path(host, "data", "postmaster.pid").read_text().split()[0])
+        self.version = "PostgreSQL " + self.sql("SHOW server_version").split()[0]
+        self.sql("CREATE EXTENSION pg_walinspect SCHEMA pg_catalog")
+
+    def psql_command(self, *arguments: str) -> list[str]:
+        return [self.psql, "-XAtq", "-vON_ERROR_STOP=1", "-d", self.uri, *arguments]
+
+    def sql(self, script: str) -> str:
+        script = "SET client_min_messages = warning;" + script
+        command = self.psql_command()
+        return subprocess.check_output(command, input=script, text=True).strip()
+
+    def stop(self) -> None:
+        self.server.communicate()
+
+    def clear(self) -> None:
+        self.sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public; CHECKPOINT")
+
+    def load(self, data: Dataset, part_bytes: int) -> None:
+        command = self.psql_command("-1f", str(HERE / f"{self.name}.sql"))
+        with open(data.path("jsonl")) as lines:
+            subprocess.check_call(command, stdin=lines)
+
+    def settle(self) -> None:
+        self.sql("VACUUM ANALYZE; CHECKPOINT")
+
+    def disk_bytes(self) -> int:
+        return int(self.sql("""
+            SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables
+            WHERE relname IN ('products', 'skus')"""))
+
+    def answer(self, work: str, *params: str) -> list[Row]:
+        lines = drive("ask", self.uri, self.work[work], *params).splitlines()
+        return [
+            tuple(
+                float(cell) if cell.replace(".", "").isdigit() else cell
+                for cell in line.split("\t")
+                if not cell.startswith("{")
+            )
+            for line in lines
+        ]
+
+    def write_counters(self) -> tuple[str, int, int]:
+        """The end of the WAL, and the numbers of all updates and of HOT ones."""
+        # A backend reports its counts as it exits.
+        while self.sql("""
+                SELECT count(*) FROM pg_stat_activity
+                WHERE backend_type = 'client backend'""") != "1":
+            time.sleep(0.05)
+        position, updates, hot = self.sql("""
+            SELECT pg_current_wal_flush_lsn(), sum(n_tup_upd), sum(n_tup_hot_upd)
+            FROM pg_stat_user_tables""").split("|")
+        return position, int(updates), int(hot)
+
+    def wal_bytes(self, start: str, end: str) -> int:
+        """WAL between two positions, without full-page images."""
+        return int(self.sql(
+            f"SELECT sum(record_size) FROM pg_get_wal_stats('{start}', '{end}')"
+        ))
+
+
+class SkuStore(Postgres):
+    def __init__(self, memory_mb: int) -> None:
+        super().__init__("sku_store", statements.for_sku_store(), memory_mb)
+        self.sql("CREATE EXTENSION sku_store;" + vocabulary_sql())
+
+    def clear(self) -> None:
+        self.sql("""
+            SELECT sku_store.drop_catalog(catalog)
+            FROM to_regclass('products') AS catalog WHERE catalog IS NOT NULL;
+            CHECKPOINT""")
+
+    def load(self, data: Dataset, part_bytes: int) -> None:
+        max_skus = data.shape.skus or 20
+        self.sql(f"SELECT sku_store.create_catalog('products', {max_skus})")
+        statement = "SELECT sku_store.import('products', $1)"
+        drive("load", self.uri, statement, data.path("jsonl"), part_bytes)
+
+
+class Mongo(Peer):
+    def __init__(self, name: str, program: str, directory: Path, memory_mb: int):
+        super().__init__(name, statements.for_mongodb())
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        directory.mkdir()
+        replicated = name == "mongodb"
+        if not replicated:
+            del self.work["order"]  # Transactions need a replica set.
+        self.server = subprocess.Popen(
+            [
+                program,
+                f"--dbpath={directory}",
+                f"--logpath={directory}/log",
+                "--bind_ip=127.0.0.1",
+                f"--port={port}",
+                f"--unixSocketPrefix={directory}",
+                f"--wiredTigerCacheSizeGB={memory_mb / 1024}",
+                "--slowms=100000",
+                "--setParameter=diagnosticDataCollectionEnabled=false",
+                *(["--replSet=bench"] if replicated else []),
+            ],
+            stdout=subprocess.DEVNULL,
+            text=True,
+        )
+        self.pid = self.server.pid
+        path = directory / f"mongodb-{port}.sock"
+        self.uri = (
+            f"mongodb://{quote(str(path), safe='')}/shop?directConnection=true"
+            "&w=1&journal=true&serverSelectionTryOnce=false"
+        )
+        try:
+            self.wait_until_ready(path, f"127.0.0.1:{port}" if replicated else None)
+        except BaseException:
+            self.stop()
+            raise
+
+    def wait_until_ready(self, path: Path, member: str | None) -> None:
+        while not path.exists():
+            if self.server.poll() is not None:
+                raise SystemExit("mongod did not start")
+            time.sleep(0.1)
+        if member:
+            config = {"_id": "bench", "members": [{"_id": 0, "host": member}]}
+            self.command({"replSetInitiate": config}, "admin")
+        while not self.command({"hello": 1})["isWritablePrimary"]:
+            time.sleep(0.1)
+        self.version = "MongoDB " + self.command({"buildInfo": 1})["version"]
+
+    def command(self, command: dict[str, Any], database: str = "shop") -> Any:
+        uri = self.uri.replace("/shop?", f"/{database}?")
+        return json.loads(drive("ask", uri, statements.commands(command)))
+
+    def stop(self) -> None:
+        self.server.kill()
+        self.server.wait()
+
+    def clear(self) -> None:
+        self.command({"dropDatabase": 1})
+        self.command({"create": "orders"})
+
+    def load(self, data: Dataset, part_bytes: int) -> None:
+        collection = json.dumps({"collection": "products"})
+        drive("load", self.uri, collection, data.path("jsonl"), part_bytes)
+        indexes = [
+            {"name": "_".join(paths), "key": dict.fromkeys(paths, 1)}
+            for paths in statements.MONGODB_INDEXES
+        ]
+        self.command({"createIndexes": "products", "indexes": indexes})
+
+    def settle(self) -> None:
+        self.command({"fsync": 1}, "admin")
+
+    def disk_bytes(self) -> int:
+        return int(self.command({"collStats": "products"})["totalSize"])
+
+    def answer(self, work: str, *params: str) -> list[Row]:
+        reply = json.loads(drive("ask", self.uri, self.work[work], *params))
+        documents = reply["cursor"]["firstBatch"] if "cursor" in reply else [reply]
+        return [
+            tuple(each[key] for key in ("_id", "n") if each.get(key) is not None)
+            for each in documents
+        ]

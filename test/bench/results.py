@@ -1,0 +1,34 @@
+"""What a run measured."""
+
+import statistics
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from workloads import WORKLOADS
+
+
+@dataclass
+class Results:
+    heading: str = ""
+    peers: list[str] = field(default_factory=list)
+    # The repeats of each (case, measure, peer).  A measure is a workload's name (calls
+    # a second if it has several clients, else time), or another figure's.
+    samples: dict[tuple[str, str, str], list[float]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    checks: list[str] = field(default_factory=list)
+
+    def add(self, case: str, measure: str, peer: str, value: float) -> None:
+        self.samples[case, measure, peer].append(value)
+
+    def median(self, case: str, measure: str, peer: str) -> float | None:
+        values = self.samples.get((case, measure, peer))
+        return statistics.median(values) if values else None
+
+    def speedup(self, case: str, work: str, peer: str) -> float | None:
+        """How many times as fast as the peer sku_store was."""
+        ours = self.median(case, work, "sku_store")
+        theirs = self.median(case, work, peer)
+        if not ours or not theirs:
+            return None
+        return ours / theirs if WORKLOADS[work].clients > 1 else theirs / ours
