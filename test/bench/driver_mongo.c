@@ -40,6 +40,7 @@ mongo_open(const char *uri, const char *statement, int nparams)
 
 	(void) nparams;
 	mongoc_init();
+	mongoc_log_set_handler(NULL, NULL); /* It warns of each retried transaction. */
 	connection->client = mongoc_client_new(uri);
 	if (connection->client == NULL)
 		fail("invalid MongoDB address");
