@@ -123,8 +123,13 @@ prepare(const char *sql, const Args *args, int cursor_options)
 }
 
 static uint64
-execute(Statement *statement, const Args *args, SPIExecuteOptions *options)
+execute(const char *sql, const Args *args, int cursor_options,
+		SPIExecuteOptions *options)
 {
+	MemoryContext caller = CurrentMemoryContext; /* SPI ends in its own */
+	Statement *statement = prepare(sql, args, cursor_options);
+
+	MemoryContextSwitchTo(caller);
 	options->params = makeParamList(args->count);
 	for (int i = 0; i < args->count; i++)
 		options->params->params[i] = (ParamExternData){.value = args->values[i],
@@ -148,6 +153,7 @@ execute(Statement *statement, const Args *args, SPIExecuteOptions *options)
 	}
 	PG_END_TRY();
 
+	MemoryContextSwitchTo(caller);
 	pfree(options->params);
 	return SPI_processed;
 }
@@ -155,14 +161,14 @@ execute(Statement *statement, const Args *args, SPIExecuteOptions *options)
 uint64
 statement_run(const char *sql, const Args *args)
 {
-	return execute(prepare(sql, args, 0), args, &(SPIExecuteOptions){0});
+	return execute(sql, args, 0, &(SPIExecuteOptions){0});
 }
 
 uint64
 statement_search(const char *sql, const Args *args, DestReceiver *dest)
 {
-	return execute(prepare(sql, args, CURSOR_OPT_CUSTOM_PLAN | CURSOR_OPT_PARALLEL_OK),
-				   args, &(SPIExecuteOptions){.read_only = true, .dest = dest});
+	return execute(sql, args, CURSOR_OPT_CUSTOM_PLAN | CURSOR_OPT_PARALLEL_OK,
+				   &(SPIExecuteOptions){.read_only = true, .dest = dest});
 }
 
 Datum
