@@ -17,4 +17,13 @@
 #define pg_noreturn pg_attribute_noreturn()
 #endif
 
+/* A lexer of UTF-8 that also decodes strings; needs common/jsonapi.h. */
+#if PG_VERSION_NUM >= 170000
+#define compat_json_lexer(text, len) \
+	makeJsonLexContextCstringLen(NULL, text, len, PG_UTF8, true)
+#else
+#define compat_json_lexer(text, len) \
+	makeJsonLexContextCstringLen((char *) (text), len, PG_UTF8, true)
+#endif
+
 #endif /* SKU_STORE_COMPAT_H */

@@ -1,0 +1,45 @@
+/*
+ * amount.h
+ *		Numbers as people and spreadsheets write them.
+ */
+#ifndef SKU_STORE_AMOUNT_H
+#define SKU_STORE_AMOUNT_H
+
+#include "mb/pg_wchar.h"
+#include "utils/numeric.h"
+
+/* What is known of one file's habits.  Start from zeros. */
+typedef struct AmountStyle
+{
+	char declared_mark; /* by the option "decimal" */
+	char usual_mark;	/* in files of this kind */
+	bool seen_point;	/* as a decimal mark, beyond doubt */
+	bool seen_comma;
+	pg_wchar currency; /* the first sign that was read */
+} AmountStyle;
+
+typedef enum AmountResult
+{
+	AMOUNT_OK,
+	AMOUNT_INVALID,
+	AMOUNT_AMBIGUOUS, /* 1,234 or 1.234 */
+	AMOUNT_OTHER_CURRENCY
+} AmountResult;
+
+typedef enum AmountKind
+{
+	AMOUNT_MEASURE,
+	AMOUNT_MONEY, /* may have a currency sign */
+	AMOUNT_COUNT  /* is expected to be whole */
+} AmountKind;
+
+/* Notes which decimal mark the text proves, if any. */
+extern void amount_observe(AmountStyle *style, const char *text);
+
+extern AmountResult amount_read(AmountStyle *style, const char *text, AmountKind kind,
+								Numeric *result);
+
+/* numeric's own input function */
+extern Numeric amount_from_literal(const char *literal);
+
+#endif /* SKU_STORE_AMOUNT_H */
