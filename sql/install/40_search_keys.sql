@@ -12,10 +12,16 @@ CREATE FUNCTION sku_store.search_keys_out(sku_store.search_keys) RETURNS cstring
     AS 'MODULE_PATHNAME', 'sku_search_keys_out' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.search_keys_out IS 'Internal: output of type search_keys';
 
+CREATE FUNCTION sku_store.search_keys_analyze(internal) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'sku_search_keys_analyze' LANGUAGE C STRICT;
+COMMENT ON FUNCTION sku_store.search_keys_analyze IS
+    'Internal: has ANALYZE keep a sample of keys';
+
 -- HOT compares stored bytes with new ones, so keys must never be compressed.
 CREATE TYPE sku_store.search_keys (
     INPUT = sku_store.search_keys_in,
     OUTPUT = sku_store.search_keys_out,
+    ANALYZE = sku_store.search_keys_analyze,
     ALIGNMENT = double,
     STORAGE = plain
 );

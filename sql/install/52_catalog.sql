@@ -76,6 +76,8 @@ DECLARE
 BEGIN
     -- A short pending list bounds what a search scans and one writer flushes.
     FOR suffix, definition IN VALUES
+        ('terms_idx', 'gin (search_keys) WITH (gin_pending_list_limit = 256)'),
+        ('prices_idx', 'gist (search_keys)'),
         ('min_price_idx', 'btree (sku_store.keys_min_price(search_keys))'),
         ('max_price_idx', 'btree (sku_store.keys_max_price(search_keys))')
     LOOP

@@ -31,16 +31,18 @@
 #define MAX_TERM_BYTES PG_UINT8_MAX
 #define MAX_FILTER_FIELDS 32
 
-/* A row's keys have one of these; an inner GiST key has those found below it. */
-#define KEYS_COMPLETE 0x01
-#define KEYS_SUMMARY 0x02
-#define KEYS_ANY (KEYS_COMPLETE | KEYS_SUMMARY)
+typedef enum KeysForm
+{
+	KEYS_COMPLETE = 1,
+	KEYS_SUMMARY = 2,
+	KEYS_PRICES_ONLY = 3 /* just the header, on an inner GiST page */
+} KeysForm;
 
 typedef struct SearchKeys
 {
 	int32 vl_len_;
 	uint8 format;
-	uint8 forms;
+	uint8 form;
 	uint16 nskus; /* 0 unless complete */
 	Price min_price;
 	Price max_price;
@@ -77,6 +79,8 @@ typedef struct TermGroup
 	const char *next;
 	const char *end;
 } TermGroup;
+
+#define NO_NAME ((Bytes){"", 0})
 
 static inline struct varlena *
 varlena_aligned(Datum datum)

@@ -33,8 +33,6 @@ typedef struct Terms
 
 PG_FUNCTION_INFO_V1(sku_make_search_keys);
 
-static const Bytes no_name = {"", 0};
-
 static void
 add_term(Terms *terms, Term term)
 {
@@ -67,7 +65,7 @@ add_sku_terms(Terms *terms, const Sku *sku, int index)
 	Bytes term;
 
 	add_term(terms,
-			 (Term){TERM_STATUS, no_name, bytes_of(status_name(sku->status)), index});
+			 (Term){TERM_STATUS, NO_NAME, bytes_of(status_name(sku->status)), index});
 	while (jv_next(&scan, &name, &code))
 	{
 		if (term_encode(&code, &term))
@@ -171,7 +169,7 @@ build_complete(const SearchKeys *header, const Price *prices, const Bytes *ids,
 
 	keys = (SearchKeys *) out.data;
 	SET_VARSIZE(keys, out.len);
-	keys->forms = KEYS_COMPLETE;
+	keys->form = KEYS_COMPLETE;
 	keys->nskus = nskus;
 	return keys;
 }
@@ -184,10 +182,10 @@ build_summary(const SearchKeys *header, const Bytes *ids, int nskus, const Terms
 	SearchKeys *keys = memcpy(palloc0(size), header, KEYS_HEADER_BYTES);
 
 	SET_VARSIZE(keys, size);
-	keys->forms = KEYS_SUMMARY;
+	keys->form = KEYS_SUMMARY;
 	for (int i = 0; i <= nskus; i++)
 		summary_add(keys,
-					term_hash(i == 0 ? TERM_PRODUCT_ID : TERM_SKU_ID, no_name, ids[i]));
+					term_hash(i == 0 ? TERM_PRODUCT_ID : TERM_SKU_ID, NO_NAME, ids[i]));
 	for (const Term *term = terms->items; term < terms->items + terms->count; term++)
 		summary_add(keys, term_hash(term->kind, term->name, term->value));
 	return keys;

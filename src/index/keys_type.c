@@ -74,9 +74,9 @@ keys_are_valid(const SearchKeys *keys)
 		keys->format != KEYS_FORMAT || keys->min_price < 0 ||
 		keys->min_price > keys->max_price || keys->max_price > MAX_PRICE)
 		return false;
-	if (keys->forms == KEYS_SUMMARY)
+	if (keys->form == KEYS_SUMMARY)
 		return keys->nskus == 0;
-	return keys->forms == KEYS_COMPLETE && complete_keys_are_valid(keys);
+	return keys->form == KEYS_COMPLETE && complete_keys_are_valid(keys);
 }
 
 Datum
