@@ -1,0 +1,66 @@
+/*
+ * count.c
+ *		Counting the products that match.
+ */
+#include "postgres.h"
+
+#include "search/search.h"
+
+PG_FUNCTION_INFO_V1(sku_count_products);
+
+static int64
+count_where(const Search *search, const char *condition, const Args *args)
+{
+	statement_search(psprintf("SELECT pg_catalog.count(*) FROM %s WHERE %s",
+							  search->catalog->name, condition),
+					 args, NULL);
+	return DatumGetInt64(result_datum(0, 1));
+}
+
+/* The products that a summary let in, although they do not match. */
+static int64
+count_false_admissions(const Search *search)
+{
+	KeyScope scope = WHOLE_SCOPE;
+	Args args = {0};
+	char *admitted;
+
+	scope.summaries_only = true;
+	admitted = search_keys_condition(search_key_filter(search, scope), false, &args);
+	return count_where(search,
+					   psprintf("%s AND NOT sku_store.doc_matches(doc, $%d)", admitted,
+								args_add_jsonb(&args, search->source)),
+					   &args);
+}
+
+/* A statement that names doc reads the table, so the main one leaves it out. */
+static int64
+count_matches(const Search *search)
+{
+	const KeyFilter *filter = search_key_filter(search, WHOLE_SCOPE);
+	Args args = {0};
+	int64 count;
+
+	if (!filter->exact)
+		return count_where(
+			search,
+			catalog_condition(search->catalog, search->source, search->filter, &args),
+			&args);
+
+	count = count_where(search, search_keys_condition(filter, false, &args), &args);
+	if (count > 0 && (filter->has_terms || key_filter_has_prices(filter)))
+		count -= count_false_admissions(search);
+	return count;
+}
+
+Datum
+sku_count_products(PG_FUNCTION_ARGS)
+{
+	Search search = search_from_call(fcinfo);
+	int64 count;
+
+	SPI_connect();
+	count = count_matches(&search);
+	SPI_finish();
+	PG_RETURN_INT64(count);
+}

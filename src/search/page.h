@@ -1,0 +1,63 @@
+/*
+ * page.h
+ *		One page of a search: its order, where it starts, and its rows.
+ */
+#ifndef SKU_STORE_PAGE_H
+#define SKU_STORE_PAGE_H
+
+#include "search/search.h"
+
+#define MAX_PAGE_SIZE 1000
+
+typedef enum OrderKind
+{
+	ORDER_BY_ID,
+	ORDER_BY_PRICE,
+	ORDER_BY_FIELD
+} OrderKind;
+
+typedef struct Order
+{
+	OrderKind kind;
+	char *path;
+	bool descending;
+} Order;
+
+/* A place in an order.  Rows sort by rank or key, as the order has it, then by id. */
+typedef struct Position
+{
+	char *id;
+	Price rank;
+	bytea *key;
+} Position;
+
+typedef struct PageRequest
+{
+	Search search;
+	Order order;
+	int size;
+	Position *after; /* NULL for the first page */
+} PageRequest;
+
+typedef struct Row
+{
+	Position position;
+	Datum doc; /* maybe toasted */
+	int64 version;
+} Row;
+
+/* page.c: from the arguments of find() */
+extern PageRequest page_from_call(FunctionCallInfo fcinfo);
+
+/* page.c: runs a statement of id, doc, version and what the order sorts by */
+extern List *page_fetch(const PageRequest *page, const Select *select); /* of Row * */
+
+/* cursor.c */
+extern text *cursor_encode(const Order *order, const Position *position);
+extern Position *cursor_decode(const Order *order, const char *cursor);
+
+/* price_order.c */
+extern Select price_order_select(const PageRequest *page);
+extern List *price_order_rows(const PageRequest *page);
+
+#endif /* SKU_STORE_PAGE_H */
