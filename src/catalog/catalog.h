@@ -2,7 +2,10 @@
  * catalog.h
  *		A catalog table, and reading and writing its products one by one.
  */
-#ifndef SKU_STORE_CATALOG_H
+#if defined(REL_H) && !defined(RelationGetRelid)
+/* From PostgreSQL 16 on, utils/rel.h includes the server's header of this name. */
+#include_next "catalog/catalog.h"
+#elif !defined(SKU_STORE_CATALOG_H)
 #define SKU_STORE_CATALOG_H
 
 #include "utils/array.h"
