@@ -37,3 +37,11 @@ bench:
 		$$(pkg-config --cflags --libs libpq libmongoc-1.0)
 	@PYTHONPATH=scripts $(PYTHON) -B test/bench/bench.py --products $(PRODUCTS) \
 		$(if $(MONGOD),--mongod $(MONGOD)) $(BENCH)
+
+dist:
+	@scripts/install_packages dist
+	@scripts/package zip $(EXTVERSION)
+
+deb:
+	@scripts/install_packages deb
+	@scripts/package deb $(EXTVERSION)

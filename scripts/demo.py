@@ -1,0 +1,222 @@
+"""A tour of sku_store.  "make demo" and "make psql" run it on a throwaway server."""
+
+import argparse
+import itertools
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from generate_products import Generator, vocabulary_sql
+
+VOCABULARY = """
+    SELECT define_attr('color', label => 'Colour', aliases => '{colour}');
+    SELECT define_value('color', code, initcap(code))
+    FROM unnest('{black,white,blue}'::text[]) AS code;
+"""
+SMALL_CATALOGUE = [
+    {"_id": "phone", "name": "iPhone 15", "category": "phones", "skus": [
+        {"sku_id": "phone-a", "attrs": {"Colour": "Black", "Capacity": "256GB"},
+         "price": 7999, "stock": 42},
+        {"sku_id": "phone-b", "attrs": {"Colour": "White", "Capacity": "128GB"},
+         "price": 6999, "stock": 0}]},
+    {"_id": "shirt", "name": "Linen shirt", "category": "shirts", "skus": [
+        {"sku_id": "shirt-m", "attrs": {"color": "Blue", "size": "M"},
+         "price": 59.5, "stock": 100}]},
+]
+MISTYPED = {"_id": "cap", "skus": [
+    {"sku_id": "cap-a", "attrs": {"color": "blak"}, "price": 19, "stock": 5}]}
+SEARCHES = {
+    "colour": {"skus.attrs.color": "teal"},
+    "price range": {"skus": {"$elemMatch": {"price": {"$gte": 5000, "$lte": 8000}}}},
+    "colour + size + status": {"skus": {"$elemMatch": {
+        "attrs.color": "gold", "attrs.size": "m", "status": "in_stock"}}},
+}
+LISTING = {"skus": {"$elemMatch": {
+    "attrs.color": "black", "attrs.size": "m", "status": "in_stock",
+    "price": {"$gte": 50, "$lte": 80}}}}
+BUYERS, TRIES, UNITS = 8, 25, 100
+PRODUCTS_PER_IMPORT = 100_000
+
+
+class Refused(Exception):
+    """The server's error message."""
+
+
+def psql(script: str, *options: str, **variables: object) -> str:
+    """Variables reach the script as :'name', in JSON unless they are strings."""
+    command = ["psql", "-Xq", "-vON_ERROR_STOP=1", "-vSHOW_CONTEXT=never", *options]
+    for name, value in variables.items():
+        command.append(f"-v{name}={value if type(value) is str else json.dumps(value)}")
+    done = subprocess.run(command, input=script, encoding="utf-8", capture_output=True)
+    if done.returncode != 0:
+        raise Refused(done.stderr.strip())
+    return done.stdout.rstrip()
+
+
+def ask(script: str, **variables: object) -> str:
+    return psql(script, "-At", **variables)
+
+
+def show(script: str, **variables: object) -> None:
+    print(psql(script, "-Pfooter=off", **variables))
+
+
+def step(title: str) -> None:
+    print(f"\n== {title}", flush=True)
+
+
+def import_file(path: str, options: dict[str, bool]) -> Any:
+    return json.loads(ask(r"""
+        \lo_import :path
+        SELECT import_bytes('products', lo_get(:LASTOID), :'options');
+        \lo_unlink :LASTOID
+        """, path=path, options=options))
+
+
+def store_small_catalogue() -> None:
+    step("A vocabulary, a catalog of up to 20 SKUs a product, and two products")
+    ask(VOCABULARY + vocabulary_sql(("color", "size", "capacity")))
+    ask("SELECT create_catalog('products', max_skus => 20)")
+    for product in SMALL_CATALOGUE:
+        ask("SELECT put_product('products', :'doc')", doc=product)
+    print('The phone was typed as {"Colour": "Black", "Capacity": "256GB"}.  Stored:')
+    show("""
+        SELECT sku.*
+        FROM products, jsonb_to_recordset(doc -> 'skus')
+             AS sku (sku_id text, attrs jsonb, price numeric, stock int, status text)
+        ORDER BY sku_id""")
+
+    step("A mistyped colour is refused")
+    try:
+        ask("SELECT put_product('products', :'doc')", doc=MISTYPED)
+    except Refused as error:
+        print(error)
+    else:
+        sys.exit("it was accepted")
+
+
+def load_generated(count: int) -> None:
+    step(f"Importing {count:,} generated products")
+    products, skus, seconds = Generator().products(count), 0, 0.0
+    for _ in range(0, count, PRODUCTS_PER_IMPORT):
+        with tempfile.NamedTemporaryFile("w") as file:
+            file.writelines(itertools.islice(products, PRODUCTS_PER_IMPORT))
+            file.flush()
+            start = time.monotonic()
+            skus += import_file(file.name, {})["skus"]
+            seconds += time.monotonic() - start
+    ask("VACUUM ANALYZE products")
+    print(f"{skus:,} SKUs checked, stored and indexed in {seconds:.1f} s")
+
+
+def scans(node: dict[str, Any]) -> Iterator[str]:
+    if "Scan" in node["Node Type"]:
+        source = node.get("Index Name", node.get("Relation Name"))
+        yield f"{node['Node Type']} on {source}"
+    for child in node.get("Plans", []):
+        yield from scans(child)
+
+
+def show_searches() -> None:
+    step("SELECT id FROM products WHERE matches(doc, filter)")
+    for title, conditions in SEARCHES.items():
+        # The first run in a session loads the library and the vocabulary.
+        explained = json.loads(ask(r"""
+            PREPARE search AS SELECT id FROM products WHERE matches(doc, $1);
+            EXECUTE search(:'filter') \g /dev/null
+            EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) EXECUTE search(:'filter');
+            """, filter=conditions))[0]
+        plan, ms = explained["Plan"], explained["Execution Time"]
+        print(f"{title}: {plan['Actual Rows']:,.0f} products in {ms:.1f} ms")
+        print(f"    {json.dumps(conditions)}\n    {' <- '.join(scans(plan))}")
+
+
+def show_listing(conditions: object) -> None:
+    show("""
+        SELECT left(id, 28) AS id, left(doc ->> 'name', 36) AS name, price
+        FROM find('products', :'filter', '{"skus.price": 1}', page_size => 5);
+
+        SELECT replace(field, 'skus.attrs.', '') AS facet,
+               string_agg(format('%s (%s)', coalesce(label, value), products), ', '
+                          ORDER BY n) FILTER (WHERE n <= 6)
+                   || CASE WHEN count(*) > 6 THEN ', ...' ELSE '' END
+                   AS "products with each value"
+        FROM (SELECT *, row_number() OVER (PARTITION BY field ORDER BY ordinality) AS n
+              FROM facets('products', :'filter') WITH ORDINALITY) AS facet
+        GROUP BY field ORDER BY min(ordinality) LIMIT 12""", filter=conditions)
+
+
+def race() -> None:
+    step(f"{BUYERS} buyers at once, {TRIES} tries each, for {UNITS} shirts")
+    buy = "SELECT outcome FROM decrement_stock('products', 'shirt', 'shirt-m');\n"
+    with ThreadPoolExecutor(BUYERS) as pool:
+        outcomes = Counter("\n".join(pool.map(ask, [buy * TRIES] * BUYERS)).split())
+    stock, status = ask("""
+        SELECT doc #>> '{skus,0,stock}', doc #>> '{skus,0,status}'
+        FROM products WHERE id = 'shirt'""").split("|")
+    sold = outcomes.pop("ok", 0)
+    print(f"{sum(outcomes.values())} refused ({', '.join(outcomes)}); "
+          f"stock is {stock}, {status}")
+    if (sold, stock) != (UNITS, "0"):
+        sys.exit(f"{sold} were sold, where {UNITS} should have been")
+    print(f"Exactly {sold} sold.")
+
+
+def tour(count: int) -> None:
+    store_small_catalogue()
+    load_generated(count)
+    show_searches()
+    step("A listing page: black, size m, in stock, 50 to 80, cheapest first")
+    show_listing(LISTING)
+    race()
+
+
+def tour_of_file(path: str) -> None:
+    step(f"Importing {path}")
+    ask("SELECT create_catalog('products', max_skus => 2048)")
+    report = import_file(path, {"learn": True})
+    print("{format}: {products:,} products, {skus:,} SKUs".format(**report))
+    warnings = report["warnings"]
+    for warning in warnings[:5]:
+        place = f"line {warning['line']}: " if warning.get("line") else ""
+        print(f"warning: {place}{warning['message']}")
+    if len(warnings) > 5:
+        print(f"... and {len(warnings) - 5} more warnings")
+    ask("VACUUM ANALYZE products")
+    step("The cheapest products, and the facets")
+    show_listing({})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--products", type=int, default=100_000)
+    parser.add_argument("--file", type=Path, help="import this instead")
+    parser.add_argument("--prompt", action="store_true", help="then start psql")
+    args = parser.parse_args()
+    os.environ["PGOPTIONS"] = "-c search_path=public,sku_store"
+    os.environ["PGCLIENTENCODING"] = "UTF8"
+    try:
+        ask("CREATE EXTENSION sku_store")
+        if args.file:
+            tour_of_file(str(args.file.expanduser()))
+        else:
+            tour(args.products)
+    except Refused as error:
+        sys.exit(str(error))
+    if args.prompt:
+        step(r'The catalog is "products"; \df sku_store.* lists the functions')
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        os.execvp("psql", ["psql"])
+
+
+if __name__ == "__main__":
+    main()
