@@ -68,23 +68,31 @@ CREATE FUNCTION sku_store.unused_name(catalog regclass, suffix text) RETURNS nam
 COMMENT ON FUNCTION sku_store.unused_name IS
     'Internal: a free name in a catalog''s schema, from its name and a suffix';
 
+CREATE FUNCTION sku_store.missing_search_indexes(catalog regclass)
+RETURNS TABLE (suffix text, definition text)
+LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    -- A short pending list bounds what a search scans and one writer flushes.
+    SELECT * FROM (VALUES
+        ('terms_idx', 'gin (search_keys) WITH (gin_pending_list_limit = 256)'),
+        ('prices_idx', 'gist (search_keys)'),
+        ('min_price_idx', 'btree (sku_store.keys_min_price(search_keys))'),
+        ('max_price_idx', 'btree (sku_store.keys_max_price(search_keys))')
+    ) AS needed (suffix, definition)
+    WHERE NOT EXISTS (
+        SELECT FROM pg_index
+        WHERE indrelid = catalog AND indisvalid AND indpred IS NULL
+          AND strpos(pg_get_indexdef(indexrelid), split_part(definition, ' WITH', 1)) > 0)
+$$;
+COMMENT ON FUNCTION sku_store.missing_search_indexes IS
+    'Internal: the search indexes that a catalog should have and lacks';
+
 CREATE FUNCTION sku_store.create_search_indexes(catalog regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     suffix text;
     definition text;
 BEGIN
-    -- A short pending list bounds what a search scans and one writer flushes.
-    FOR suffix, definition IN VALUES
-        ('terms_idx', 'gin (search_keys) WITH (gin_pending_list_limit = 256)'),
-        ('prices_idx', 'gist (search_keys)'),
-        ('min_price_idx', 'btree (sku_store.keys_min_price(search_keys))'),
-        ('max_price_idx', 'btree (sku_store.keys_max_price(search_keys))')
-    LOOP
-        CONTINUE WHEN EXISTS (
-            SELECT FROM pg_index
-            WHERE indrelid = catalog AND indisvalid AND indpred IS NULL
-              AND strpos(pg_get_indexdef(indexrelid), split_part(definition, ' WITH', 1)) > 0);
+    FOR suffix, definition IN SELECT * FROM sku_store.missing_search_indexes(catalog) LOOP
         EXECUTE format('CREATE INDEX %I ON %s USING %s',
                        sku_store.unused_name(catalog, suffix), catalog, definition);
     END LOOP;
