@@ -17,10 +17,11 @@ from typing import Any
 
 from generate_products import Generator, vocabulary_sql
 
-VOCABULARY = """
+VOCABULARY = vocabulary_sql(("color", "size", "capacity")) + """
     SELECT define_attr('color', label => 'Colour', aliases => '{colour}');
-    SELECT define_value('color', code, initcap(code))
-    FROM unnest('{black,white,blue}'::text[]) AS code;
+    SELECT define_value(attr, code,
+                        CASE attr WHEN 'color' THEN initcap(code) ELSE upper(code) END)
+    FROM attr_options;
 """
 SMALL_CATALOGUE = [
     {"_id": "phone", "name": "iPhone 15", "category": "phones", "skus": [
@@ -84,7 +85,7 @@ def import_file(path: str, options: dict[str, bool]) -> Any:
 
 def store_small_catalogue() -> None:
     step("A vocabulary, a catalog of up to 20 SKUs a product, and two products")
-    ask(VOCABULARY + vocabulary_sql(("color", "size", "capacity")))
+    ask(VOCABULARY)
     ask("SELECT create_catalog('products', max_skus => 20)")
     for product in SMALL_CATALOGUE:
         ask("SELECT put_product('products', :'doc')", doc=product)
