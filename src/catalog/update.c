@@ -96,18 +96,28 @@ edit_locked_product(Edit *edit, const char *id, StoredProduct stored)
 	}
 }
 
+static void
+name_product(void *id)
+{
+	errcontext("update of product \"%s\"", (const char *) id);
+}
+
 /* A connection of its own frees all that one product needed. */
 static void
 edit_candidate(Edit *edit, const char *id)
 {
+	ErrorContextCallback context = {error_context_stack, name_product,
+									unconstify(char *, id)};
 	StoredProduct stored;
 
 	CHECK_FOR_INTERRUPTS();
+	error_context_stack = &context;
 	SPI_connect();
 	if (catalog_lock_product(edit->catalog, id, &stored) &&
 		still_matches(edit, &stored))
 		edit_locked_product(edit, id, stored);
 	SPI_finish();
+	error_context_stack = context.previous;
 }
 
 /* The one id that the filter allows, or NULL. */

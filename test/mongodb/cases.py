@@ -78,6 +78,13 @@ MALFORMED_UPDATES = [
 ]
 
 
+def only_we_accept(update, array_filters):
+    """MongoDB refuses these two, although their meaning is plain."""
+    pulled = update.get("$pull", {}).values()
+    negated = any(isinstance(value, dict) and "$not" in value for value in pulled)
+    return negated or "'$all': []" in repr(array_filters)
+
+
 class Cases:
     def __init__(self, seed):
         self.random = random.Random(seed)
@@ -275,4 +282,7 @@ class Cases:
         """A filter, an update and its array filters."""
         kinds = [self.free_update, self.sku_update]
         kinds += [self.first_match_update, self.sku_list_update]
-        return self.random.choices(kinds, [14, 4, 1, 1])[0]()
+        while True:
+            case = self.random.choices(kinds, [14, 4, 1, 1])[0]()
+            if not only_we_accept(*case[1:]):
+                return case

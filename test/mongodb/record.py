@@ -58,6 +58,7 @@ class Recorder:
         self.products = self.cases.products
         self.collection = client.shop.products
         self.collection.insert_many(to_mongo(self.products))
+        self.stored = {doc["_id"]: doc for doc in self.collection.find()}
 
     def filter_row(self, filter_):
         try:
@@ -67,12 +68,11 @@ class Recorder:
         return [filter_, recording.mask(self.products, ids)]
 
     def changes_undone(self):
-        before = {doc["_id"]: doc for doc in self.products}
-        after = {doc["_id"]: from_mongo(doc) for doc in self.collection.find()}
-        for id_, doc in before.items():
-            if any(recording.changes(doc, after[id_])):
-                self.collection.replace_one({"_id": id_}, to_mongo(doc))
-        return list(recording.changes(before, after))
+        after = {doc["_id"]: doc for doc in self.collection.find()}
+        changes = list(recording.changes(self.stored, after))
+        for id_ in {path[0] for path, *_ in changes}:
+            self.collection.replace_one({"_id": id_}, self.stored[id_])
+        return from_mongo(changes)
 
     def update_row(self, call, filter_, update, array_filters):
         try:
@@ -103,11 +103,13 @@ class Recorder:
 def collect(rows, count, make):
     """Fills rows from make(), which returns a row and its kind of dullness."""
     dull = collections.Counter()
+    seen = set()
     limit = MAX_DULL * max(count // 600, 1)
     while len(rows) < count:
         row, kind = make()
         dull[kind] += 1
-        if (kind is None or dull[kind] <= limit) and row not in rows:
+        if (kind is None or dull[kind] <= limit) and repr(row) not in seen:
+            seen.add(repr(row))
             rows.append(row)
     return rows
 

@@ -29,6 +29,8 @@ def mask(products, ids):
 
 def changes(before, after, path=()):
     """Yields [path, value] for each value that is new, and [path] for each gone."""
+    if before == after and repr(before) == repr(after):
+        return
     if isinstance(before, dict) and isinstance(after, dict):
         for key in sorted(before.keys() | after.keys()):
             if key not in after:

@@ -64,8 +64,8 @@ def is_valid(product):
     )
 
 
-def expected_of_update(before, answer):
-    """MongoDB's answer, but the result is checked and status follows stock."""
+def expected_of_update(before, operators, answer):
+    """MongoDB's answer, with the differences that docs/mongodb.md lists."""
     if answer is None:
         return "22023"
     after = copy.deepcopy(before)
@@ -76,11 +76,15 @@ def expected_of_update(before, answer):
         for sku in product["skus"]:
             if sku["status"] != "off_shelf" and sku["stock"] is not None:
                 sku["status"] = "in_stock" if sku["stock"] else "out_of_stock"
-    return [*answer[:2], list(recording.changes(before, after))]
+    changes = list(recording.changes(before, after))
+    modified = answer[1]
+    if operators & {"$push", "$unset"}:
+        modified = len({path[0] for path, *_ in changes})
+    return [answer[0], modified, changes]
 
 
-def replay_updates(connection, products):
-    before = {product["_id"]: product for product in products}
+def replay_updates(connection):
+    before = dict(connection.execute("SELECT id, doc FROM products"))
     for call, *arguments, answer in recording.read("updates"):
         query = f"SELECT * FROM sku_store.{call}('products', %s, %s, %s)"
         bound = [None if value is None else Jsonb(value) for value in arguments]
@@ -89,7 +93,7 @@ def replay_updates(connection, products):
             if isinstance(got, list):
                 after = dict(connection.execute("SELECT id, doc FROM products"))
                 got = [*got[0][:2], list(recording.changes(before, after))]
-        expected = expected_of_update(before, answer)
+        expected = expected_of_update(before, set(arguments[1]), answer)
 
         # MongoDB stops at the first product that it cannot change; we may have
         # stopped before that, at one whose result is not valid.
@@ -107,7 +111,7 @@ def main():
     with psycopg.connect() as connection, connection.transaction(force_rollback=True):
         load(connection, products)
         if what == "updates":
-            results = list(replay_updates(connection, products))
+            results = list(replay_updates(connection))
         else:
             results = list(replay_filters(connection, products, FILTER_QUERIES[what]))
 
