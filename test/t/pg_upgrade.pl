@@ -1,0 +1,38 @@
+# A shop comes through pg_upgrade from an older major version whole.
+use strict;
+use warnings;
+
+use SkuStore::Shop qw(open_shop shop_contents test_shop_copy);
+use SkuStore::Test;
+use Test::More;
+
+my $old_install = $ENV{SKU_STORE_OLD_INSTALL}
+  or plan skip_all => 'SKU_STORE_OLD_PG_CONFIG is not given';
+
+my @checksums = (extra => ['--data-checksums']);
+my $old = start_node('old', install_path => $old_install, @checksums);
+open_shop($old);
+my $contents = shop_contents($old, 'postgres');
+$old->stop;
+
+my $new = start_node('new', extension => 0, @checksums);
+$new->stop;
+
+# pg_upgrade leaves its scripts in the current directory.
+chdir $new->basedir or die "could not change directory: $!";
+$new->command_ok(
+	[
+		'pg_upgrade', '--no-sync',
+		'--old-bindir' => "$old_install/bin",
+		'--old-datadir' => $old->data_dir,
+		'--old-port' => $old->port,
+		'--new-datadir' => $new->data_dir,
+		'--new-port' => $new->port,
+		'--socketdir' => $new->host
+	],
+	'pg_upgrade');
+
+$new->start;
+test_shop_copy($new, 'postgres', $contents, 'upgraded');
+
+done_testing();
