@@ -92,12 +92,12 @@ def heading(args: argparse.Namespace, peers: list[Peer]) -> str:
 
 
 def loaded(
-    args: argparse.Namespace, results: Results, peers: list[Peer], shape: Shape,
-    directory: Path,
+    args: argparse.Namespace, results: Results, peers: list[Peer], shape: Shape
 ) -> Bench:
-    data = Dataset(shape, max(args.products // shape.divisor, 20), directory)
-    progress(f"{shape.title}: generating {data.count:,}")
-    data.write(args.seed)
+    data = Dataset(shape, shape.count(args.products), args.seed, DRIVER.parent)
+    if not data.is_current():
+        progress(f"{shape.title}: generating {data.count:,}")
+        data.write()
     bench = Bench(results, peers, data, args.seconds, args.repeats)
     bench.load(args.load_repeats if shape == USUAL else 1, args.part_mb << 20)
     return bench
@@ -134,11 +134,11 @@ def measure_all(args: argparse.Namespace, results: Results, stack: ExitStack) ->
     results.heading = heading(args, peers)
     results.peers = [peer.name for peer in peers]
 
-    measure_usual(loaded(args, results, peers, USUAL, directory), args)
+    measure_usual(loaded(args, results, peers, USUAL), args)
     peers = [peer for peer in peers if peer.name != "standalone"]
     for shape in UNKIND_SHAPES:
         if shape.name in args.unkind and peers:
-            bench = loaded(args, results, peers, shape, directory)
+            bench = loaded(args, results, peers, shape)
             bench.seconds /= 2
             with bench.stock_checked():
                 for name in UNKIND_WORK:

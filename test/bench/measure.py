@@ -87,7 +87,7 @@ class Bench:
             self.results.add(case, f"{work.name} p99", peer.name, figures["p99_ms"])
 
     def check_answer(self, peer: Peer, work: Workload) -> None:
-        rows = peer.answer(work.name, *self.data.hot_key[:work.lines])
+        rows = peer.answer(work.name, *self.data.hot_key()[:work.lines])
         if work.name == "facets":
             rows.sort()
         expected = self.answers.setdefault(work.name, rows)

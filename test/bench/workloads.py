@@ -1,10 +1,10 @@
 """The work that is measured, its targets, and the data that it runs on."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from generate_products import Generator
+import generate_products
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,10 @@ class Shape:
     skus: int = 0
     text_bytes: int = 300
 
+    def count(self, products: int) -> int:
+        """How many to make; never so few that a run would sell out."""
+        return max(products // self.divisor, 2500 // (self.skus or 5), 20)
+
 
 USUAL = Shape("usual", "usual products")
 UNKIND_SHAPES = (
@@ -76,24 +80,37 @@ class Dataset:
 
     shape: Shape
     count: int
+    seed: int
     directory: Path
-    hot_key: list[str] = field(default_factory=list)
 
     def path(self, kind: str) -> Path:
-        return self.directory / f"{self.shape.name}.{kind}"
+        return self.directory / f"{self.shape.name}-{self.count}-{self.seed}.{kind}"
 
-    def write(self, seed: int) -> None:
-        generator = Generator(seed, self.shape.skus, self.shape.text_bytes)
+    def hot_key(self) -> list[str]:
+        return self.path("hot").read_text().split()
+
+    def is_current(self) -> bool:
+        """Whether an earlier run wrote all the files, with today's generator."""
+        last = self.path("hot")
+        return last.exists() and all(
+            last.stat().st_mtime > Path(source).stat().st_mtime
+            for source in (__file__, generate_products.__file__)
+        )
+
+    def write(self) -> None:
+        shape, hot_key = self.shape, ""
+        generator = generate_products.Generator(self.seed, shape.skus, shape.text_bytes)
         with open(self.path("jsonl"), "w") as out, open(self.path("keys"), "w") as keys:
             for line in generator.products(self.count):
                 product = json.loads(line)
                 for sku in product["skus"]:
                     if sku["status"] != "in_stock" or sku["stock"] < LEAST_STOCK:
                         continue
-                    keys.write(f"{product['_id']}\t{sku['sku_id']}\n")
-                    if not self.hot_key and len(product["skus"]) >= 5:
-                        self.hot_key = [product["_id"], sku["sku_id"]]
+                    key = f"{product['_id']}\t{sku['sku_id']}\n"
+                    keys.write(key)
+                    if not hot_key and len(product["skus"]) >= 5:
+                        hot_key = key
                         sku["stock"] = HOT_STOCK
                         line = json.dumps(product) + "\n"
                 out.write(line)
-        self.path("hot").write_text("\t".join(self.hot_key) + "\n")
+        self.path("hot").write_text(hot_key)
