@@ -198,13 +198,17 @@ AmountResult
 amount_read(AmountStyle *style, const char *text, AmountKind kind, Numeric *result)
 {
 	char mark = style->declared_mark;
+	bool assumed = false;
 	Written written;
 
 	if (!take_apart(text, &written) || (written.currency != 0 && kind != AMOUNT_MONEY))
 		return AMOUNT_INVALID;
 
 	if (mark == 0 && fits_mark(&written, '.') && fits_mark(&written, ','))
+	{
 		mark = settle_mark(style, &written, kind);
+		assumed = strpbrk(written.body, ".,") != NULL && !style->seen_point && !style->seen_comma;
+	}
 	else if (mark == 0)
 		mark = fits_mark(&written, '.') ? '.' : ',';
 	if (mark == 0)
@@ -217,5 +221,5 @@ amount_read(AmountStyle *style, const char *text, AmountKind kind, Numeric *resu
 	if (written.currency != 0 && written.currency != style->currency)
 		return AMOUNT_OTHER_CURRENCY;
 	*result = to_numeric(&written, mark);
-	return AMOUNT_OK;
+	return assumed ? AMOUNT_ASSUMED : AMOUNT_OK;
 }

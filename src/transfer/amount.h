@@ -21,6 +21,7 @@ typedef struct AmountStyle
 typedef enum AmountResult
 {
 	AMOUNT_OK,
+	AMOUNT_ASSUMED, /* read with the usual mark, for want of any evidence */
 	AMOUNT_INVALID,
 	AMOUNT_AMBIGUOUS, /* 1,234 or 1.234 */
 	AMOUNT_OTHER_CURRENCY
@@ -36,6 +37,7 @@ typedef enum AmountKind
 /* Notes which decimal mark the text proves, if any. */
 extern void amount_observe(AmountStyle *style, const char *text);
 
+/* Sets *result for AMOUNT_OK and AMOUNT_ASSUMED. */
 extern AmountResult amount_read(AmountStyle *style, const char *text, AmountKind kind,
 								Numeric *result);
 

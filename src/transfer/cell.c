@@ -93,7 +93,7 @@ cell_value(const char *cell, AmountStyle *style)
 	/* Not a code with a leading zero or an E in it, and not a telephone number. */
 	if (cell[strspn(cell, DIGITS ".,-")] == '\0' && !has_leading_zero(cell) &&
 		strspn(cell, DIGITS) <= MAX_PLAIN_DIGITS &&
-		amount_read(style, cell, AMOUNT_MEASURE, &number) == AMOUNT_OK)
+		amount_read(style, cell, AMOUNT_MEASURE, &number) <= AMOUNT_ASSUMED)
 		return jv_numeric(number);
 	return jv_string(cell_text(cell));
 }

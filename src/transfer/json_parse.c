@@ -12,6 +12,9 @@
 #include "transfer/import.h"
 #include "transfer/json_parse.h"
 
+/* Adding more than these to an object in any order would take quadratic time. */
+#define MAX_UNSORTED_PAIRS 100
+
 static bool parse_value(JsonParser *parser, JsonbValue *value);
 
 void
@@ -87,25 +90,50 @@ json_parse_key(JsonParser *parser, JsonbValue *key)
 	return json_expect(parser, JSON_TOKEN_COLON, JSON_EXPECTED_COLON);
 }
 
+static void
+add_pair(JsonParser *parser, JsonbValue *object, const JsonbPair *pair)
+{
+	int length = object->val.object.nPairs;
+
+	jv_set_len(object, JV_BYTES(&pair->key), pair->value);
+	if (object->val.object.nPairs == length)
+		parser->repeated_key = jv_cstring(&pair->key);
+}
+
+static int
+compare_pairs(const ListCell *a, const ListCell *b)
+{
+	const JsonbPair *x = lfirst(a);
+	const JsonbPair *y = lfirst(b);
+	int order = jv_compare_keys(&x->key, &y->key);
+
+	return order != 0 ? order : (int) x->order - (int) y->order;
+}
+
 static bool
 parse_object(JsonParser *parser, JsonbValue *object)
 {
+	List *deferred = NIL;
+	ListCell *cell;
+
 	*object = jv_object();
 	json_advance(parser);
 	for (bool more = !json_at(parser, JSON_TOKEN_OBJECT_END); more;)
 	{
-		int length = object->val.object.nPairs;
-		JsonbValue key;
-		JsonbValue value;
+		JsonbPair pair = {.order = list_length(deferred)};
 
-		if (!json_parse_key(parser, &key) || !parse_value(parser, &value))
+		if (!json_parse_key(parser, &pair.key) || !parse_value(parser, &pair.value))
 			return false;
-		jv_set_len(object, JV_BYTES(&key), value);
-		if (object->val.object.nPairs == length)
-			parser->repeated_key = jv_cstring(&key);
+		if (object->val.object.nPairs < MAX_UNSORTED_PAIRS)
+			add_pair(parser, object, &pair);
+		else
+			deferred = lappend(deferred, memcpy(palloc(sizeof(pair)), &pair, sizeof(pair)));
 		if ((more = json_at(parser, JSON_TOKEN_COMMA)))
 			json_advance(parser);
 	}
+	list_sort(deferred, compare_pairs);
+	foreach(cell, deferred)
+		add_pair(parser, object, lfirst(cell));
 	if (object->val.object.nPairs == 1)
 		json_unwrap_extended(object);
 	return json_expect(parser, JSON_TOKEN_OBJECT_END, JSON_EXPECTED_OBJECT_NEXT);
@@ -136,8 +164,8 @@ parse_value(JsonParser *parser, JsonbValue *value)
 
 	check_stack_depth();
 	CHECK_FOR_INTERRUPTS();
-	if (parser->error != JSON_SUCCESS)
-		return false;
+	if (parser->error != JSON_SUCCESS || json_at(parser, JSON_TOKEN_END))
+		return fail(parser, JSON_EXPECTED_JSON);
 	draft_check_size(parser->value_line, lex->token_terminator - parser->value_start);
 
 	switch (lex->token_type)

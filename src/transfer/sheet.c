@@ -27,7 +27,7 @@ typedef struct RowIndex
 	int count;
 	int capacity;
 	StringMap *last_rows; /* by key: a place's index + 1 */
-	int usual_cells;	  /* in the first row */
+	int fewest_cells; /* in any row */
 } RowIndex;
 
 static bool
@@ -118,7 +118,7 @@ index_rows(const Sheet *sheet)
 {
 	Import *import = sheet->import;
 	RowIndex index = {.places = palloc(sizeof(RowPlace)),
-					  .capacity = 1,
+					  .capacity = 1, .fewest_cells = MAX_COLUMNS,
 					  .last_rows = string_map_create()};
 	MemoryContext caller = MemoryContextSwitchTo(import->scratch);
 	CsvReader reader = sheet->body;
@@ -129,8 +129,7 @@ index_rows(const Sheet *sheet)
 		CsvReader ahead = reader;
 		Row following;
 
-		if (index.count == 0)
-			index.usual_cells = list_length(row.cells);
+		index.fewest_cells = Min(index.fewest_cells, list_length(row.cells));
 		if (index.count > 0 && is_totals_row(&row) && !csv_read_row(&ahead, &following))
 			report_once(&import->report, row.line, "the row of totals was left out");
 		else
@@ -146,13 +145,13 @@ index_rows(const Sheet *sheet)
 
 /*
  * A stray separator shifts the cells after it, and a row that is cut short would
- * seem to have no stock.
+ * seem to have no stock.  Blank cells past the header pass if every row has them.
  */
 static void
 check_width(const Sheet *sheet, const RowIndex *index, Draft *draft, const Row *row)
 {
 	int count = list_length(row->cells);
-	bool fits = count <= sheet->ncolumns || count == index->usual_cells;
+	bool fits = count <= sheet->ncolumns || count == index->fewest_cells;
 
 	for (int i = sheet->ncolumns; i < count; i++)
 		fits &= *row_cell(row, i) == '\0';
