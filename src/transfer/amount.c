@@ -207,7 +207,8 @@ amount_read(AmountStyle *style, const char *text, AmountKind kind, Numeric *resu
 	if (mark == 0 && fits_mark(&written, '.') && fits_mark(&written, ','))
 	{
 		mark = settle_mark(style, &written, kind);
-		assumed = strpbrk(written.body, ".,") != NULL && !style->seen_point && !style->seen_comma;
+		assumed = strpbrk(written.body, ".,") != NULL && !style->seen_point &&
+				  !style->seen_comma;
 	}
 	else if (mark == 0)
 		mark = fits_mark(&written, '.') ? '.' : ',';

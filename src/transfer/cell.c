@@ -58,12 +58,10 @@ is_altered_by_reading(const char *text)
 		   (len >= 2 && strcmp(text + len - 2, NO_BREAK_SPACE) == 0);
 }
 
-/* The same with and without leading apostrophes, so that guards can nest. */
 static bool
 could_be_misread(const char *text)
 {
-	text += strspn(text, "'");
-	return text[0] == '\0' || strchr("=+-@" SPACES, text[0]) != NULL ||
+	return text[0] == '\0' || strchr("'=+-@" SPACES, text[0]) != NULL ||
 		   is_altered_by_reading(text) || is_numberlike(text) || could_be_json(text);
 }
 
@@ -78,7 +76,7 @@ cell_guard(const char *text, bool typed)
 const char *
 cell_text(const char *cell)
 {
-	return cell[0] == '\'' && could_be_misread(cell) ? cell + 1 : cell;
+	return cell[0] == '\'' && could_be_misread(cell + 1) ? cell + 1 : cell;
 }
 
 JsonbValue

@@ -53,7 +53,10 @@ draft_read_amount(Draft *draft, int line, const char *name, JsonbValue *value,
 	switch (amount_read(style, jv_cstring(value), kind, &number))
 	{
 		case AMOUNT_ASSUMED:
-			report_once(&draft->import->report, line, "nothing shows which decimal mark the file has, so check numbers such as this line's %s, or give the option \"decimal\"", name);
+			report_once(
+				&draft->import->report, line,
+				"nothing shows which decimal mark the file has, so check numbers such as this line's %s, or give the option \"decimal\"",
+				name);
 			/* fall through */
 		case AMOUNT_OK:
 			if (!had_currency && style->currency != 0)

@@ -127,7 +127,8 @@ parse_object(JsonParser *parser, JsonbValue *object)
 		if (object->val.object.nPairs < MAX_UNSORTED_PAIRS)
 			add_pair(parser, object, &pair);
 		else
-			deferred = lappend(deferred, memcpy(palloc(sizeof(pair)), &pair, sizeof(pair)));
+			deferred =
+				lappend(deferred, memcpy(palloc(sizeof(pair)), &pair, sizeof(pair)));
 		if ((more = json_at(parser, JSON_TOKEN_COMMA)))
 			json_advance(parser);
 	}

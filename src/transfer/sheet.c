@@ -27,7 +27,7 @@ typedef struct RowIndex
 	int count;
 	int capacity;
 	StringMap *last_rows; /* by key: a place's index + 1 */
-	int fewest_cells; /* in any row */
+	int fewest_cells;	  /* in any row */
 } RowIndex;
 
 static bool
@@ -118,7 +118,8 @@ index_rows(const Sheet *sheet)
 {
 	Import *import = sheet->import;
 	RowIndex index = {.places = palloc(sizeof(RowPlace)),
-					  .capacity = 1, .fewest_cells = MAX_COLUMNS,
+					  .capacity = 1,
+					  .fewest_cells = MAX_COLUMNS,
 					  .last_rows = string_map_create()};
 	MemoryContext caller = MemoryContextSwitchTo(import->scratch);
 	CsvReader reader = sheet->body;
