@@ -26,4 +26,10 @@
 	makeJsonLexContextCstringLen((char *) (text), len, PG_UTF8, true)
 #endif
 
+#if PG_VERSION_NUM >= 170000
+#define compat_reindex_index(...) reindex_index(NULL, __VA_ARGS__)
+#else
+#define compat_reindex_index(...) reindex_index(__VA_ARGS__)
+#endif
+
 #endif /* SKU_STORE_COMPAT_H */

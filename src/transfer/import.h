@@ -130,6 +130,13 @@ extern void queue_end(struct Queue *queue);
 /* load.c */
 extern void load_queue(Import *import);
 
+/*
+ * first_load.c: if the catalog is empty and the caller can have it alone, suspends
+ * its indexes and returns their OIDs; otherwise NIL.
+ */
+extern List *first_load_begin(const Catalog *catalog);
+extern void first_load_finish(List *suspended);
+
 /* trial.c: runs "work" in a subtransaction, which is kept if it returns true */
 extern void trial_run(bool (*work)(void *), void *argument);
 

@@ -15,12 +15,14 @@
 
 #define BATCH_PRODUCTS 500
 #define BATCH_BYTES (MEGABYTE / 2)
+#define FIRST_LOAD_PRODUCTS 10000
 #define PROGRESS_PRODUCTS 10000
 #define PROGRESS_STEPS 5
 
 typedef struct Batch
 {
 	Import *import;
+	bool is_first_load; /* so no product is stored, and nobody else can store one */
 	int count;
 	Draft drafts[BATCH_PRODUCTS];
 	Datum ids[BATCH_PRODUCTS];
@@ -109,12 +111,12 @@ insert_run(Batch *batch)
 	import->line = 0;
 	args_add_array(&args, TEXTARRAYOID, TEXTOID, batch->ids + start, length);
 	args_add_array(&args, JSONBARRAYOID, JSONBOID, batch->docs + start, length);
-	inserted = returned_ids(
-		statement_run(psprintf("INSERT INTO %s (id, doc) "
-							   "SELECT pg_catalog.unnest($1), pg_catalog.unnest($2) "
-							   "ON CONFLICT (id) DO NOTHING RETURNING id",
-							   import->catalog->name),
-					  &args));
+	inserted = returned_ids(statement_run(
+		psprintf("INSERT INTO %s (id, doc) "
+				 "SELECT pg_catalog.unnest($1), pg_catalog.unnest($2) %s RETURNING id",
+				 import->catalog->name,
+				 batch->is_first_load ? "" : "ON CONFLICT (id) DO NOTHING"),
+		&args));
 
 	for (Draft *draft = batch->drafts + start; length-- > 0; draft++)
 	{
@@ -167,7 +169,8 @@ static void
 load_batch(Batch *batch)
 {
 	Import *import = batch->import;
-	StringMap *stored_ids = find_stored(batch);
+	StringMap *stored_ids =
+		batch->is_first_load ? string_map_create() : find_stored(batch);
 
 	for (int i = 0; i < batch->count; i++)
 	{
@@ -217,8 +220,12 @@ load_queue(Import *import)
 	int64 done = 0;
 	Batch *batch = palloc0(sizeof(Batch));
 	MemoryContext caller = CurrentMemoryContext;
+	List *suspended = NIL;
 
+	if (total >= FIRST_LOAD_PRODUCTS && is_writing(import))
+		suspended = first_load_begin(import->catalog);
 	batch->import = import;
+	batch->is_first_load = suspended != NIL;
 	queue_sort(import->queue);
 	MemoryContextSwitchTo(import->scratch);
 	while (fill_batch(batch))
@@ -233,4 +240,9 @@ load_queue(Import *import)
 		MemoryContextReset(import->scratch);
 	}
 	MemoryContextSwitchTo(caller);
+
+	/* If we have stopped writing, an error is coming, and its rollback restores them.
+	 */
+	if (is_writing(import))
+		first_load_finish(suspended);
 }
