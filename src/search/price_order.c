@@ -50,7 +50,7 @@ select_in_scope(const PageRequest *page, KeyScope scope, bool by_bound,
 		&sql,
 		" AND (sku_store.keys_decide(search_keys, $1) OR sku_store.doc_matches(doc, $2))");
 
-	/* The operators know no ids, and not every rank.  Rows past the scope sort last. */
+	/* The operators know no ids, and not every rank. */
 	if (!by_bound || page->after != NULL)
 	{
 		bool from_cursor = page->after != NULL && page->after->rank == scope.from_rank;
@@ -60,6 +60,9 @@ select_in_scope(const PageRequest *page, KeyScope scope, bool by_bound,
 		appendStringInfoString(&sql, " AND (ROW(" RANK
 									 ", id) OPERATOR(pg_catalog.>) ROW($3, $4))");
 	}
+	if (!by_bound)
+		appendStringInfo(&sql, " AND " RANK " OPERATOR(pg_catalog.<=) $%d",
+						 args_add_int64(&select.args, scope.to_rank));
 	appendStringInfo(&sql, " ORDER BY %s LIMIT $%d", order_by,
 					 args_add_int64(&select.args, limit));
 	select.sql = sql.data;
