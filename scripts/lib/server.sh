@@ -95,11 +95,25 @@ private_install() {
 		mkdir -p "$prefix$dir"
 		cp -RPp "$dir/." "$prefix$dir"
 	done
+	if [[ $("$bindir/pg_config" --sharedir) != *"$2$dir" ]]; then
+		relocate_programs "${source%/*}" "$prefix"
+	fi
 	build_into "$pg_config" "$prefix"
 	if [[ ${SKU_STORE_SANITIZE:-} ]]; then
 		preload_sanitizer
 	fi
 	give_to_server_user "$prefix"
+}
+
+# relocate_programs DIRECTORY PREFIX
+#
+# conda's programs only look where conda put them.  It wrote that directory over a
+# long placeholder, which leaves room in the copies to put a prefix before it.
+relocate_programs() {
+	OLD=$1 PREFIX=$2 perl -0777 -pi -e '
+		my $room = length($ENV{PREFIX}) + 1;
+		s{(?<=\0)(\Q$ENV{OLD}\E/[^\0]*)\0{$room}}{$ENV{PREFIX}$1\0}g' \
+		"$bindir"/{postgres,initdb,pg_config}
 }
 
 sanitizer_flags='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'

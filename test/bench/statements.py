@@ -179,7 +179,7 @@ def mongodb_facets() -> str:
 def for_mongodb() -> dict[str, str]:
     def update(*lines: tuple[str, str]) -> Json:
         # The last unit also changes the status; no run gets that far.
-        guard = {"status": "in_stock", "stock": {"$gt": 1}}
+        guard: Json = {"status": "in_stock", "stock": {"$gt": 1}}
         updates = [
             {
                 "q": {"_id": product, "skus": {"$elemMatch": {"sku_id": sku, **guard}}},
@@ -195,7 +195,7 @@ def for_mongodb() -> dict[str, str]:
         *({"$eq": [f"$$this.{sku_path(k)}", v]} for k, v in COMMON.items())
     )
     lowest = {"$min": {"$map": {"input": common, "in": "$$this.price"}}}
-    find = {"find": "products", "singleBatch": True}
+    find: Json = {"find": "products", "singleBatch": True}
     return {
         "decrement": decrement,
         "hot": decrement,
