@@ -1,5 +1,7 @@
 /*
  * The operator classes of search keys.
+ *
+ * By convention, a support function declares its query as of the indexed type.
  */
 
 CREATE FUNCTION sku_store.gin_extract_value(sku_store.search_keys, internal, internal)
@@ -7,7 +9,7 @@ CREATE FUNCTION sku_store.gin_extract_value(sku_store.search_keys, internal, int
     AS 'MODULE_PATHNAME', 'sku_gin_extract_value' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.gin_extract_value IS 'Internal: GIN support';
 
-CREATE FUNCTION sku_store.gin_extract_query(sku_store.key_filter, internal, int2,
+CREATE FUNCTION sku_store.gin_extract_query(sku_store.search_keys, internal, int2,
                                             internal, internal, internal, internal)
     RETURNS internal
     AS 'MODULE_PATHNAME', 'sku_gin_extract_query' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
@@ -18,7 +20,7 @@ CREATE FUNCTION sku_store.gin_compare_partial(bytea, bytea, int2, internal) RETU
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.gin_compare_partial IS 'Internal: GIN support';
 
-CREATE FUNCTION sku_store.gin_triconsistent(internal, int2, sku_store.key_filter, int,
+CREATE FUNCTION sku_store.gin_triconsistent(internal, int2, sku_store.search_keys, int,
                                             internal, internal, internal) RETURNS "char"
     AS 'MODULE_PATHNAME', 'sku_gin_triconsistent' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.gin_triconsistent IS 'Internal: GIN support';
@@ -34,7 +36,7 @@ CREATE OPERATOR CLASS sku_store.terms_ops DEFAULT FOR TYPE sku_store.search_keys
 COMMENT ON OPERATOR CLASS sku_store.terms_ops USING gin IS
     'Finds products by attributes, status, ids, filter fields and price buckets';
 
-CREATE FUNCTION sku_store.gist_consistent(internal, sku_store.key_filter, int2, oid,
+CREATE FUNCTION sku_store.gist_consistent(internal, sku_store.search_keys, int2, oid,
                                           internal) RETURNS boolean
     AS 'MODULE_PATHNAME', 'sku_gist_consistent' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.gist_consistent IS 'Internal: GiST support';
@@ -56,7 +58,7 @@ CREATE FUNCTION sku_store.gist_same(sku_store.search_keys, sku_store.search_keys
     AS 'MODULE_PATHNAME', 'sku_gist_same' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.gist_same IS 'Internal: GiST support';
 
-CREATE FUNCTION sku_store.gist_distance(internal, sku_store.key_filter, int2, oid,
+CREATE FUNCTION sku_store.gist_distance(internal, sku_store.search_keys, int2, oid,
                                         internal) RETURNS float8
     AS 'MODULE_PATHNAME', 'sku_gist_distance' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.gist_distance IS 'Internal: GiST support';

@@ -65,7 +65,7 @@ bool
 problem_unknown_attr(const Location *location, const JsonbValue *name)
 {
 	return problem_at(location, vocabulary_attr_hint(JV_BYTES(name)),
-					  "unknown attribute %s", jv_describe(name));
+					  "attribute %s is not defined", jv_describe(name));
 }
 
 bool

@@ -11,8 +11,8 @@
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
 
+#include "index/count_scan.h"
 #include "index/gin_entries.h"
-#include "index/key_filter.h"
 
 /* Past these, rechecking costs less than the further entries would. */
 #define MAX_PAIRED_ATTRS 4
@@ -291,6 +291,26 @@ for_node(Search *search, const KeyNode *node)
 	}
 }
 
+static Search *
+plan_search(const KeyFilter *filter)
+{
+	Search *search = palloc(sizeof(Search));
+
+	search->exact = !key_filter_has_rank_limits(filter);
+	search->formula = filter->scope.summaries_only ?
+						  new_formula((Formula){.op = FORMULA_OR}) :
+						  for_node(search, filter->program);
+	return search;
+}
+
+bool
+gin_search_is_exact(const KeyFilter *filter)
+{
+	const Search *search = plan_search(filter);
+
+	return search->exact && search->formula != NULL;
+}
+
 static List *
 number_entries(Formula *formula, List *entries)
 {
@@ -319,14 +339,10 @@ sku_gin_extract_query(PG_FUNCTION_ARGS)
 	bool **is_range = (bool **) PG_GETARG_POINTER(3);
 	Pointer **extra_data = (Pointer **) PG_GETARG_POINTER(4);
 	int32 *search_mode = (int32 *) PG_GETARG_POINTER(6);
-	Search *search = palloc(sizeof(Search));
+	Search *search = plan_search(filter);
 	List *leaves;
 	Datum *entries;
 
-	search->exact = !key_filter_has_rank_limits(filter);
-	search->formula = filter->scope.summaries_only ?
-						  new_formula((Formula){.op = FORMULA_OR}) :
-						  for_node(search, filter->program);
 	if (search->formula == NULL)
 	{
 		*nentries = 0;

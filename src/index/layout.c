@@ -7,6 +7,7 @@
  */
 #include "postgres.h"
 
+#include "access/transam.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
@@ -28,6 +29,13 @@ own_type(const char *name)
 {
 	return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum(name),
 						   ObjectIdGetDatum(own_schema()));
+}
+
+bool
+is_own_type(Oid type, const char *name)
+{
+	return type >= FirstNormalObjectId &&
+		   OidIsValid(get_namespace_oid("sku_store", true)) && type == own_type(name);
 }
 
 Oid

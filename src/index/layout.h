@@ -26,6 +26,7 @@ extern ArrayType *layout_filter_fields(Relation relation, const Layout *layout);
 /* Our own objects, by name; InvalidOid if there is none. */
 extern Oid own_schema(void);
 extern Oid own_type(const char *name);
+extern bool is_own_type(Oid type, const char *name); /* safe without the extension */
 extern Oid own_function(const char *name, int nargs, const Oid *types);
 
 #endif /* SKU_STORE_LAYOUT_H */

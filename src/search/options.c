@@ -9,6 +9,7 @@
 #include "utils/builtins.h"
 
 #include "document/product.h"
+#include "query/filter.h"
 #include "vocabulary/vocabulary.h"
 
 typedef enum Availability
@@ -43,15 +44,13 @@ normalize_selection(const JsonbValue *input)
 	scan = jv_scan(input);
 	while (jv_next(&scan, &name, &value))
 	{
-		char *attr = vocabulary_resolve_attr(JV_BYTES(&name));
+		char *step = jv_cstring(&name);
+		FieldPath path = {.nsteps = 1, .steps = &step};
+		const char *attr = place_follow((Place){.kind = PLACE_ATTRS}, &path).attr;
 		char *code = attr_value_spelling(&value);
 		bool retired;
 
 		CHECK_FOR_INTERRUPTS();
-		if (attr == NULL)
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("unknown attribute %s", jv_describe(&name)),
-					errhint("%s", vocabulary_attr_hint(JV_BYTES(&name))));
 		if (value.type == jbvNull)
 			continue;
 		if (code == NULL)
