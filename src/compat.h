@@ -33,6 +33,7 @@
 #define compat_reindex_index(...) reindex_index(NULL, __VA_ARGS__)
 #else
 #define compat_reindex_index(...) reindex_index(__VA_ARGS__)
+#endif
 
 /* One page of a TIDBitmap.  A lossy one has no offsets: any row may be a match. */
 typedef struct BitmapPage
