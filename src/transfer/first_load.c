@@ -17,11 +17,15 @@
 #include "storage/bufmgr.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
+#include "utils/guc.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
 #include "transfer/import.h"
+
+/* With more, GIN's tree of pending entries outgrows the CPU cache and builds slower. */
+#define BUILD_MEMORY_KB 16384
 
 static bool
 lock_if_empty(Relation table)
@@ -78,8 +82,12 @@ first_load_begin(const Catalog *catalog)
 void
 first_load_finish(List *suspended)
 {
+	int nest_level = NewGUCNestLevel();
 	ListCell *cell;
 
+	if (maintenance_work_mem > BUILD_MEMORY_KB)
+		set_config_option("maintenance_work_mem", CppAsString2(BUILD_MEMORY_KB),
+						  PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
 	foreach(cell, suspended)
 	{
 		compat_reindex_index(lfirst_oid(cell), false,
@@ -87,4 +95,5 @@ first_load_finish(List *suspended)
 							 &(ReindexParams){0});
 		CommandCounterIncrement();
 	}
+	AtEOXact_GUC(true, nest_level);
 }

@@ -1,0 +1,53 @@
+# The manual's shell commands move a file in and out, for a role that is no superuser.
+use strict;
+use warnings;
+
+use IPC::Run;
+use PostgreSQL::Test::Utils;
+use SkuStore::Test;
+use Test::More;
+
+my ($import, $export) = slurp_file('docs/files.md') =~ /^```sh\n(.*?)^```$/msg;
+my $folder = PostgreSQL::Test::Utils::tempdir();
+my $node = start_node('files');
+
+query($node, <<~'END');
+	CREATE ROLE regress_manager LOGIN;
+	SELECT sku_store.create_catalog('products');
+	GRANT SELECT, INSERT, UPDATE ON products TO regress_manager;
+	GRANT EXECUTE ON FUNCTION sku_store.define_attr, sku_store.define_value
+	    TO regress_manager;
+	END
+local $ENV{DATABASE_URL} = $node->connstr('postgres') . ' user=regress_manager';
+
+sub shell
+{
+	my ($command) = @_;
+	my $output;
+	my $succeeded =
+	  IPC::Run::run([ 'sh', '-c', "cd '$folder' && $command" ], '>&', \$output);
+
+	return $succeeded ? $output : "failed: $output";
+}
+
+append_to_file("$folder/products.csv",
+	"id;name;sku;颜色;price;stock\r\nmug;=1+1 \\ é;007;黑色;4,50;3\r\n");
+like(shell($import), qr/"created": 1,/, 'a local file is imported');
+
+is(shell($export), '', 'the catalog is exported');
+is( slurp_file("$folder/export.csv"),
+	"\xEF\xBB\xBFproduct_id,name,sku_id,attrs.color,price,stock,status\n"
+	  . qq{mug,"'=1+1 \\ é","'007",黑色,4.50,3,in_stock\n},
+	'the file has what a spreadsheet needs');
+like(shell("mv export.csv products.csv && $import"),
+	qr/"unchanged": 1$/m, 'the export imports as the same product');
+
+append_to_file("$folder/products.csv", "jug,Jug,j,Red,free,1,\n");
+like(
+	shell($import),
+	qr/^failed: .*Line 3, product "jug"/s,
+	'a bad file fails the command');
+is(query($node, 'SELECT count(*) FROM pg_largeobject_metadata'),
+	'0', 'no large object is left behind');
+
+done_testing();
