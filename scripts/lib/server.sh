@@ -98,6 +98,9 @@ private_install() {
 	if [[ $("$bindir/pg_config" --sharedir) != *"$2$dir" ]]; then
 		relocate_programs "${source%/*}" "$prefix"
 	fi
+	if [[ ${SKU_STORE_OVERLAY:-} ]]; then
+		cp -RPp "$SKU_STORE_OVERLAY/." "$prefix"
+	fi
 	build_into "$pg_config" "$prefix"
 	if [[ ${SKU_STORE_SANITIZE:-} ]]; then
 		preload_sanitizer

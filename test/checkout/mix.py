@@ -25,7 +25,7 @@ START_STOCK = 6
 OUTAGE_SECONDS = 180
 WEIGHTS = {
     "order": 30, "confirm": 6, "cancel": 6, "give_back": 6, "expire": 3, "restock": 16,
-    "sell": 6, "flash": 12, "retry": 8, "save": 2, "update": 3, "load": 0,
+    "sell": 6, "flash": 12, "retry": 8, "save": 2, "update": 3, "load": 1,
 }  # fmt: skip
 
 
@@ -46,7 +46,7 @@ def as_lines(pairs):
 
 
 def per_sku(lines, column):
-    return Counter({(line["product_id"], line["sku_id"]): line[column] for line in lines})
+    return Counter({(it["product_id"], it["sku_id"]): it[column] for it in lines})
 
 
 def check(condition, *evidence):
@@ -69,7 +69,9 @@ class Session:
             try:
                 if self.connection is None or self.connection.closed:
                     self.connection = psycopg.connect(
-                        autocommit=True, row_factory=namedtuple_row, prepare_threshold=None
+                        autocommit=True,
+                        row_factory=namedtuple_row,
+                        prepare_threshold=None,  # for PgBouncer
                     )
                 cursor = self.connection.execute(sql, args)
                 return cursor.fetchone()
@@ -84,7 +86,8 @@ class Session:
     def call(self, function, *args):
         marks = ", ".join(["%s"] * (len(args) + 1))
         verb = "CALL" if function == "flash_decrement" else "SELECT * FROM"
-        return self.run(f"{verb} sku_store.{function}({marks})", self.options.catalog, *args)
+        sql = f"{verb} sku_store.{function}({marks})"
+        return self.run(sql, self.options.catalog, *args)
 
     def read(self, product_id):
         sql = f"SELECT doc FROM {self.options.catalog} WHERE id = %s"
@@ -236,7 +239,8 @@ class Client(Session):
         return self.call("put_product", Jsonb(self.stale_copies()[0])).outcome
 
     def load(self):
-        self.call("import", json.dumps(self.stale_copies()))
+        sql = "SELECT sku_store.import(%s, %s) AS report"
+        self.run(sql, self.options.catalog, json.dumps(self.stale_copies()))
         return "ok"
 
     def update(self):

@@ -49,6 +49,12 @@ step two_greedy { SELECT outcome, replayed FROM place_order('wares', 'o2', cart(
 step two_cancel { SELECT outcome, replayed FROM cancel_order('wares', 'o1'); }
 step two_return { SELECT outcome, replayed FROM cancel_order('wares', 'o1', cart(1, 'a'), 'r2'); }
 step two_return_twin { SELECT outcome, replayed FROM cancel_order('wares', 'o1', cart(2, 'a'), 'r1'); }
+step two_import
+{
+	SELECT import('wares', (SELECT jsonb_agg(doc || jsonb_build_object('name', 'new')
+											 ORDER BY id DESC)
+							FROM wares)::text)->'updated' AS updated;
+}
 step two_commit { COMMIT; }
 step stocks { TABLE stocks; }
 
@@ -71,6 +77,7 @@ permutation one_ser two_ser one_ab two_greedy one_commit two_commit stocks
 # [b, a] beside [a, b], a cancel and an import
 permutation gate_shut one_ab two_ba(one_ab) gate_open stocks
 permutation one_ab gate_shut one_cancel two_ba(one_cancel) gate_open stocks
+permutation gate_shut one_ab two_import(one_ab) gate_open stocks
 
 # Cancel against cancel gives back once, and never more than was taken.
 permutation one_ab one_rc one_cancel two_cancel one_commit stocks
