@@ -28,6 +28,11 @@ SELECT fresh($$[{"no": 7, "_id": "x", "label": "Tea", "items": [
                "attrs": ["shade", "fit"], "price": "retail", "stock": "left"}}');
 TABLE listing;
 
+-- Attributes as fields of the SKU, and a weight that all share.
+SELECT fresh($${"slug": "cap", "variants": [{"sku": "a", "colour": "Red", "weight": 2, "price": 1, "qty": 1},
+                                            {"sku": "b", "colour": "Blue", "weight": 2, "price": 1, "qty": 1}]}$$);
+TABLE listing;
+
 -- A product without SKUs, an unpublished one, and blank and repeated codes.
 SELECT fresh($${"id": 1, "sku": "solo", "price": 2, "countInStock": 9, "isActive": false}
 {"id": 2, "name": "a", "name": "b", "skus": [{"sku_id": "x", "attrs": {"color": "Red"}, "price": 1, "stock": 1}, {"sku_id": "x", "attrs": {"color": "Blue"}, "price": 1, "stock": 1, "status": "Draft"}, {"sku_id": "", "attrs": {"size": "S/M", "color": "Red"}, "price": 1, "stock": null}]}$$);

@@ -54,4 +54,9 @@ SELECT fresh($$ID,Type,SKU,Regular price,Sale price,Date sale price ends,Parent
 4,simple,twin,6,,,
 5,simple,dated,6,5,01/02/2024,
 $$);
+SELECT fresh($$ID,Type,SKU,WEIGHT（KG）,Regular price,Stock,Parent,Type (custom)
+1.0,variable,hat,0.5,,,,felt
+2.0,variation,hat-1,1 lb,5,1,id:1,
+$$);
+TABLE listing;
 SELECT fresh(:'shopify', '{"format": "woocommerce"}');

@@ -109,7 +109,8 @@ stays_on_sku(const JsonbValue *name)
 	static const char *const names[] = {"sku_id", "attrs",		"price",
 										"stock",  "status",		"barcode",
 										"image",  "cost",		"compare_at_price",
-										"skus",	  "shopify_id", "woocommerce_id"};
+										"skus",	  "_id",		"id",
+										"sku",	  "shopify_id", "woocommerce_id"};
 
 	for (size_t i = 0; i < lengthof(names); i++)
 		if (jv_is_string(name, names[i]))
@@ -130,8 +131,8 @@ all_have(JsonbValue *skus, const JsonbValue *name, const JsonbValue *value)
 	return true;
 }
 
-/* Moves to the product each free field that all of its SKUs share. */
-void
+/* Moves to the product each free field that all of its SKUs share; false if none. */
+bool
 draft_hoist_shared_fields(Draft *draft)
 {
 	JsonbValue *skus = draft_skus(draft);
@@ -140,9 +141,10 @@ draft_hoist_shared_fields(Draft *draft)
 	JsonbValue value;
 	JsonbValue present;
 	JvScan scan;
+	bool moved = false;
 
 	if (skus == NULL || jv_length(skus) == 0 || !jv_is_object(jv_edit_element(skus, 0)))
-		return;
+		return false;
 
 	first = jv_copy_level(jv_edit_element(skus, 0));
 	scan = jv_scan(&first);
@@ -157,7 +159,9 @@ draft_hoist_shared_fields(Draft *draft)
 		for (int i = 0; i < jv_length(skus); i++)
 			jv_remove_len(jv_edit_element(skus, i), JV_BYTES(&name));
 		jv_set_len(&draft->doc, JV_BYTES(&name), value);
+		moved = true;
 	}
+	return moved;
 }
 
 void

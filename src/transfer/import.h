@@ -108,7 +108,7 @@ extern bool draft_read_amount(Draft *draft, int line, const char *name,
 							  JsonbValue *value, AmountKind kind);
 extern void draft_untrack(Draft *draft, int line, JsonbValue *sku,
 						  const JsonbValue *quantity);
-extern void draft_hoist_shared_fields(Draft *draft);
+extern bool draft_hoist_shared_fields(Draft *draft);
 extern void draft_check_size(int line, int64 bytes);
 
 /* check.c: the document to store, or NULL after telling the report why */

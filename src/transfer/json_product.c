@@ -7,6 +7,7 @@
 #include "miscadmin.h"
 
 #include "transfer/import.h"
+#include "transfer/naming.h"
 
 #define MAX_OTHER_NAMES 12
 
@@ -159,6 +160,26 @@ flatten_attrs(Draft *draft, JsonbValue *attrs)
 	*attrs = flat;
 }
 
+/* A SKU without "attrs" may have them as fields: {"sku": "a", "color": "red"}. */
+static void
+gather_attrs(Draft *draft, JsonbValue *sku)
+{
+	JsonbValue fields = jv_copy_level(sku);
+	JvScan scan = jv_scan(&fields);
+	JsonbValue key;
+	JsonbValue value;
+
+	while (jv_next(&scan, &key, &value))
+	{
+		char *name = jv_cstring(&key);
+
+		CHECK_FOR_INTERRUPTS();
+		if (!is_sku_field(name) && naming_means_attr(name) && move_to_attrs(sku, name))
+			report_once(&draft->import->report, draft->origin.line,
+						"field \"%s\" is read as an attribute", clipped(name));
+	}
+}
+
 static bool
 is_unpublished(const JsonbValue *product)
 {
@@ -185,6 +206,8 @@ shape_sku(Draft *draft, JsonbValue *sku)
 	apply_usual_names(draft, sku, sku_names, lengthof(sku_names));
 	if ((attrs = jv_edit_field(sku, "attrs")) != NULL && jv_is_array(attrs))
 		flatten_attrs(draft, attrs);
+	else if (attrs == NULL)
+		gather_attrs(draft, sku);
 
 	if (!has_field(sku, "price") && jv_field(&draft->doc, "price", &price))
 	{
@@ -227,12 +250,49 @@ make_only_sku(Draft *draft)
 				"a product that has a price and no SKUs becomes one SKU");
 }
 
+static bool
+has_our_names(const JsonbValue *product)
+{
+	JsonbValue skus;
+	JsonbValue first;
+
+	if (!jv_field(product, "skus", &skus) || !jv_is_array(&skus) ||
+		jv_length(&skus) == 0)
+		return false;
+	first = jv_element(&skus, 0);
+	return has_field(&first, "sku_id");
+}
+
+/* Fields stay where they are in a document that was written for us. */
+static void
+shape_skus(Draft *draft, bool is_foreign)
+{
+	JsonbValue *skus = draft_skus(draft);
+
+	if (skus != NULL ? jv_length(skus) == 0 : !has_field(&draft->doc, "skus"))
+		make_only_sku(draft);
+	if ((skus = draft_skus(draft)) == NULL)
+		return;
+
+	for (int i = 0; i < jv_length(skus); i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (jv_is_object(jv_edit_element(skus, i)))
+			shape_sku(draft, jv_edit_element(skus, i));
+	}
+	if (is_foreign && jv_length(skus) > 1 && draft_hoist_shared_fields(draft))
+		report_once(
+			&draft->import->report, draft->origin.line,
+			"fields that all SKUs of a product share were moved to the product");
+}
+
 void
 json_product_shape(Draft *draft)
 {
 	JsonbValue *product = &draft->doc;
-	JsonbValue *skus;
 	JsonbValue inner;
+	bool is_shopify;
+	bool is_foreign;
 
 	if (!jv_is_object(product))
 	{
@@ -244,8 +304,10 @@ json_product_shape(Draft *draft)
 		jv_is_object(&inner))
 		*product = inner;
 
+	is_shopify = json_shopify_detect(product);
+	is_foreign = !has_our_names(product);
 	apply_renames(draft, product, false);
-	if (json_shopify_detect(product))
+	if (is_shopify)
 	{
 		json_shopify_shape(draft);
 		return;
@@ -254,12 +316,5 @@ json_product_shape(Draft *draft)
 	apply_usual_names(draft, product, product_names, lengthof(product_names));
 	if (jv_field(product, "_id", &inner))
 		draft->origin.product = attr_value_spelling(&inner);
-	skus = draft_skus(draft);
-	if (skus != NULL ? jv_length(skus) == 0 : !has_field(product, "skus"))
-		make_only_sku(draft);
-
-	skus = draft_skus(draft);
-	for (int i = 0; skus != NULL && i < jv_length(skus); i++)
-		if (jv_is_object(jv_edit_element(skus, i)))
-			shape_sku(draft, jv_edit_element(skus, i));
+	shape_skus(draft, is_foreign);
 }

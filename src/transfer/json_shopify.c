@@ -177,7 +177,7 @@ json_shopify_shape(Draft *draft)
 	shape_lists(product);
 
 	skus = draft_skus(draft);
-	for (int i = 0; i < jv_length(skus); i++)
+	for (int i = 0; skus != NULL && i < jv_length(skus); i++)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (jv_is_object(jv_edit_element(skus, i)))

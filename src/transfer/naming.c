@@ -184,6 +184,13 @@ naming_synonyms(const char *spelling)
 	return NULL;
 }
 
+bool
+naming_means_attr(const char *spelling)
+{
+	return naming_synonyms(spelling) != NULL ||
+		   vocabulary_resolve_attr(spelling, (int) strlen(spelling)) != NULL;
+}
+
 /* The ASCII for a Latin letter that does not decompose into one and an accent. */
 static const char *
 latin_letter(pg_wchar c)

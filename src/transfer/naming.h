@@ -18,6 +18,9 @@ extern char *naming_attr(const char *spelling);
 /* If it means colour, size or capacity: all names for that, ours first; else NULL. */
 extern const char *const *naming_synonyms(const char *spelling);
 
+/* Is it such a name, or that of a defined attribute? */
+extern bool naming_means_attr(const char *spelling);
+
 /* The words in lower case, joined by "_". */
 extern char *naming_field(const char *spelling);
 

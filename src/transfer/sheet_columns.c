@@ -15,6 +15,7 @@
 
 /* Ranks other than a header's place in its ColumnSpec. */
 #define RANK_RENAMED (-1)
+#define RANK_WITH_UNIT 100
 #define RANK_NONE PG_INT32_MAX
 
 /* The header as a ColumnSpec writes it. */
@@ -131,15 +132,17 @@ match_prefix(Column *column)
 static void
 match_column(const Sheet *sheet, Column *column)
 {
-	const char *unit = strchr(column->header, '(');
+	char *folded;
 
 	if (match_prefix(column) || strlen(column->header) > MAX_HEADER_BYTES ||
 		match_rename(sheet, column) || match_spec(sheet, column, column->header))
 		return;
 
 	/* "Price (EUR)" */
-	if (unit != NULL)
-		match_spec(sheet, column, pnstrdup(column->header, unit - column->header));
+	folded = spelling_fold(column->header, (int) strlen(column->header));
+	folded[strcspn(folded, "([")] = '\0';
+	if (match_spec(sheet, column, folded))
+		column->rank += RANK_WITH_UNIT;
 }
 
 /* Enough for a dialect to accept or refuse the row as its header. */
@@ -206,8 +209,7 @@ static bool
 is_attr_header(const Sheet *sheet, const char *header)
 {
 	return sheet->dialect->format == FORMAT_CSV &&
-		   (naming_synonyms(header) != NULL ||
-			vocabulary_resolve_attr(header, (int) strlen(header)) != NULL ||
+		   (naming_means_attr(header) ||
 			(sheet->import->options.learn &&
 			 sheet_says(header,
 						"material|style|pattern|fit|finish|flavor|flavour|scent|"

@@ -113,6 +113,7 @@ field_value(Draft *draft, const Row *row, const Column *column, const char *cell
 {
 	AmountStyle *style = &draft->import->amounts;
 	JsonbValue text = jv_string(cell_text(cell));
+	Numeric number;
 
 	switch (column->role)
 	{
@@ -125,10 +126,16 @@ field_value(Draft *draft, const Row *row, const Column *column, const char *cell
 		case ROLE_SKU_CODE_TEXT:
 			return jv_string(sheet_code(cell));
 		case ROLE_SKU_MONEY:
+			draft_read_amount(draft, row->line, column->field, &text, AMOUNT_MONEY);
+			return text;
 		case ROLE_SKU_MEASURE:
-			draft_read_amount(draft, row->line, column->field, &text,
-							  column->role == ROLE_SKU_MONEY ? AMOUNT_MONEY :
-															   AMOUNT_MEASURE);
+			if (amount_read(style, cell_text(cell), AMOUNT_MEASURE, &number) <=
+				AMOUNT_ASSUMED)
+				return jv_numeric(number);
+			report_warning(&draft->import->report,
+						   (Origin){row->line, draft->origin.product},
+						   "%s %s is kept as text, because it is not clearly a number",
+						   column->field, jv_describe(&text));
 			return text;
 		default:
 			return cell_value(cell, style);

@@ -15,7 +15,7 @@ static const ColumnSpec shopify_specs[] = {
 	{ROLE_ID, "_id", "handle|urlhandle"},
 	{ROLE_SKU_CODE, "sku_id", "variantsku|sku"},
 	{ROLE_PRICE, "price", "variantprice|price"},
-	{ROLE_STOCK, "stock", "variantinventoryqty|inventoryquantity"},
+	{ROLE_STOCK, "stock", "variantinventoryqty|inventoryquantity|stock|quantity|qty"},
 	{ROLE_TRACKER, NULL, "variantinventorytracker|inventorytracker"},
 	{ROLE_STATUS, "status", "status"},
 	{ROLE_PUBLISHED, "published", "published|publishedononlinestore"},

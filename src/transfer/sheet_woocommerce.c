@@ -11,6 +11,7 @@
 #include "utils/datetime.h"
 
 #include "transfer/sheet.h"
+#include "vocabulary/vocabulary.h"
 
 #define ISO_DATE_LENGTH 10
 
@@ -45,7 +46,7 @@ woocommerce_accepts(const Sheet *sheet, bool detecting)
 	return sheet_has(sheet, ROLE_PRICE) &&
 		   (sheet_has(sheet, ROLE_ID) || sheet_has(sheet, ROLE_SKU_CODE)) &&
 		   (!detecting || (sheet_has(sheet, ROLE_TYPE) &&
-						   sheet->columns[sheet->column_for[ROLE_PRICE]].rank == 0));
+						   sheet->columns[sheet->column_for[ROLE_PRICE]].rank >= 0));
 }
 
 /* A type is a list such as "simple, downloadable, virtual". */
@@ -70,18 +71,28 @@ is_variation(const Sheet *sheet, const Row *row)
 	return sheet_says(row_type(sheet, row), "variation|subscription_variation");
 }
 
+/* Programs that take ids for numbers save 10 as 10.0. */
+static const char *
+row_id(const Sheet *sheet, const Row *row)
+{
+	const char *id = sheet_cell(sheet, row, ROLE_ID);
+	size_t digits = strspn(id, "0123456789");
+
+	return strcmp(id + digits, ".0") == 0 ? pnstrdup(id, digits) : id;
+}
+
 static const char *
 own_key(const Sheet *sheet, const Row *row)
 {
 	const char *code = sheet_code(sheet_cell(sheet, row, ROLE_SKU_CODE));
 
-	return *code != '\0' ? code : sheet_cell(sheet, row, ROLE_ID);
+	return *code != '\0' ? code : row_id(sheet, row);
 }
 
 static void
 woocommerce_survey(Sheet *sheet, const Row *row)
 {
-	const char *id = sheet_cell(sheet, row, ROLE_ID);
+	const char *id = row_id(sheet, row);
 	const char *key = own_key(sheet, row);
 	MemoryContext caller;
 
@@ -157,7 +168,8 @@ static void
 add_weight_unit(const Sheet *sheet, JsonbValue *object)
 {
 	int column = sheet_find_field(sheet, "weight");
-	const char *unit = column >= 0 ? strchr(sheet->columns[column].header, '(') : NULL;
+	const char *header = column >= 0 ? sheet->columns[column].header : "";
+	const char *unit = strchr(spelling_fold(header, (int) strlen(header)), '(');
 
 	if (unit != NULL && jv_edit_field(object, "weight") != NULL)
 		jv_set(object, "weight_unit",
@@ -213,8 +225,8 @@ add_sku(const Sheet *sheet, Draft *draft, const Row *row, bool published)
 	jv_set(&sku, "status", jv_string(status_name(status)));
 	if (sheet_says(sheet_cell(sheet, row, ROLE_STOCK), "parent"))
 		jv_remove(&sku, "stock");
-	if (*sheet_cell(sheet, row, ROLE_ID) != '\0')
-		jv_set(&sku, "woocommerce_id", jv_string(sheet_cell(sheet, row, ROLE_ID)));
+	if (*row_id(sheet, row) != '\0')
+		jv_set(&sku, "woocommerce_id", jv_string(row_id(sheet, row)));
 
 	apply_sale(sheet, draft, row, &sku);
 	add_attributes(sheet, draft, row, jv_edit_field(&sku, "attrs"));
@@ -239,9 +251,8 @@ add_variable_product(const Sheet *sheet, Draft *draft, const Row *parent,
 	sheet_add_fields(sheet, draft, parent, &draft->doc, &draft->doc);
 	add_weight_unit(sheet, &draft->doc);
 	add_attributes(sheet, draft, parent, NULL);
-	if (*sheet_cell(sheet, parent, ROLE_ID) != '\0')
-		jv_set(&draft->doc, "woocommerce_id",
-			   jv_string(sheet_cell(sheet, parent, ROLE_ID)));
+	if (*row_id(sheet, parent) != '\0')
+		jv_set(&draft->doc, "woocommerce_id", jv_string(row_id(sheet, parent)));
 	if (*sheet_cell(sheet, parent, ROLE_STOCK) != '\0')
 		report_warning(
 			&draft->import->report, draft->origin,
