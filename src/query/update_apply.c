@@ -51,7 +51,7 @@ apply_target(const Target *target, JsonbValue *document, int *padding)
 	const UpdateOperator *op = target->change->op;
 	const FieldPath *path = &target->path;
 	bool unsets = op->apply == NULL;
-	JsonbValue *parent = NULL;
+	JsonbValue *parent = document;
 	JsonbValue *value = document;
 	bool created = false;
 

@@ -190,7 +190,8 @@ class Cases:
     def each(self, modifiers):
         if self.chance(0.4):
             return self.value()
-        names = self.random.sample(list(modifiers), len(modifiers) and self.pick([1, 2]))
+        count = self.pick([1, 2]) if modifiers else 0
+        names = self.random.sample(list(modifiers), count)
         chosen = {name: self.pick(modifiers[name]) for name in names}
         return {"$each": self.several(self.value, 0, 3), **chosen}
 

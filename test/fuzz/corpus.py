@@ -1,0 +1,279 @@
+"""The database that is fuzzed, and the valid arguments that mutation starts from."""
+
+import json
+from pathlib import Path
+
+from mutation import dumps
+
+RECORDINGS = Path(__file__).parent.parent / "mongodb"
+
+JSON_TYPES = {"jsonb", "json", "sku_store.product", "sku_store.sku", "sku_store.attrs"}
+INTEGERS = ["0", "-1", "1", "2", "3", "2048", "2049", "2147483647", "-2147483648"]
+BOUNDARIES = {
+    "smallint": INTEGERS[:7] + ["32767", "-32768"],
+    "integer": INTEGERS,
+    "bigint": INTEGERS + ["2147483648", str(2**63 - 1), str(-(2**63))],
+    "numeric": INTEGERS + ["NaN", "Infinity", "-Infinity", "1e-5", "1e1000"],
+    "boolean": ["true", "false"],
+    "interval": ["0", "-1 day", "1 microsecond", "178000000 years", "-178000000 years"],
+    "regclass": ["plain", "lookalike", "pg_class", "products_pkey", "0", "4294967295"],
+}
+
+# How much more often than the others a function is called.
+WEIGHTS = {
+    "matches": 6,
+    "explain_find": 2,
+    "find": 15,
+    "count_products": 8,
+    "facets": 8,
+    "price_range": 3,
+    "sku_options": 3,
+    "put_product": 8,
+    "update_one": 15,
+    "update_many": 4,
+    "place_order": 6,
+    "cancel_order": 6,
+    "import": 12,
+    "import_bytes": 12,
+    "create_catalog": 0.2,
+    "alter_catalog": 0.2,
+    "drop_catalog": 0.1,
+}
+
+SETUP = """
+    CREATE EXTENSION sku_store;
+    SELECT sku_store.define_attr('color', '{black,white,red}', 'Colour', '{颜色}'),
+           sku_store.define_attr('size', '{s,m,l}'),
+           sku_store.create_catalog('products', 2048, '{category,brand,tags,a,b.a}');
+    CREATE TABLE plain (doc jsonb);
+    CREATE TABLE lookalike (id int, doc text, version text, search_keys text);
+    SET jit = off;
+    SET enable_seqscan = off;
+    SET client_min_messages = error"""
+
+# Search keys from anywhere can be indexed.  The long brand makes summaries.
+KEYS_TABLE = """
+    CREATE TABLE keys AS
+        SELECT sku_store.make_search_keys(doc || extra, '{brand,tags}') AS keys
+        FROM products,
+             (VALUES ('{}'), (jsonb_build_object('brand', repeat('x', 300)))) v (extra);
+    CREATE INDEX ON keys USING gin (keys);
+    CREATE INDEX ON keys USING gist (keys);
+    CREATE TABLE key_filters AS
+        SELECT sku_store.make_key_filter(filter::jsonb, '{brand,tags}') AS filter
+        FROM (VALUES ('{"skus.attrs.color": "red", "skus.price": {"$gt": 5}}'),
+                     ('{"skus.status": {"$ne": "in_stock"}, "tags": "new"}'),
+                     ('{"skus.sku_id": "k1"}')) AS v (filter)"""
+KEY_FILTER = "SELECT sku_store.make_key_filter(%s, '{brand,tags}')::text"
+
+# Those of our tables' rows, and arrays, are read by PostgreSQL's own code.
+OWN_TYPES = """
+    SELECT format_type(t.oid, NULL)
+    FROM pg_type t LEFT JOIN pg_class c ON c.oid = typrelid
+    WHERE typnamespace = 'sku_store'::regnamespace
+      AND (typtype IN ('b', 'd') AND typelem = 0 OR relkind = 'c')"""
+
+# What is done with a value that its type's input function has accepted.
+USES = {
+    "sku_store.product": [
+        "INSERT INTO products (doc) VALUES (%s)"
+        " ON CONFLICT (id) DO UPDATE SET doc = excluded.doc"
+    ],
+    "sku_store.search_keys": [
+        "INSERT INTO keys SELECT %s FROM generate_series(1, 3)",
+        "SELECT keys OPERATOR(sku_store.@@) filter, keys OPERATOR(sku_store.<->) filter"
+        " FROM CAST(%s AS sku_store.search_keys) AS keys, key_filters",
+    ],
+    "sku_store.key_filter": [
+        "SELECT count(*) FROM keys WHERE keys OPERATOR(sku_store.@@) %s",
+        "SELECT count(*) FROM keys WHERE keys OPERATOR(sku_store.&&) %s",
+        "SELECT 1 FROM keys ORDER BY keys OPERATOR(sku_store.<->) %s LIMIT 5",
+    ],
+}
+
+CSV_FILES = [
+    "Handle,Title,Vendor,Tags,Published,Option1 Name,Option1 Value,Variant SKU,"
+    "Variant Grams,Variant Inventory Tracker,Variant Inventory Qty,Variant Price,"
+    "Image Src\n"
+    'tee,"Tee, ""plain""",Acme,"new, sale",true,Color,Black,t1,90,shopify,3,9.9,a.png\n'
+    "tee,,,,,,White,,90,shopify,-1,10,\n"
+    "tee,,,,,,,,,,,,b.png\n",
+    "ID,Type,SKU,Name,Published,In stock?,Stock,Regular price,Sale price,Categories,"
+    "Parent,Attribute 1 name,Attribute 1 value(s)\r\n"
+    '1,variable,cap,Cap,1,1,,,,Hats > Caps,,Size,"S, M"\r\n'
+    "2,variation,cap-s,Cap - S,1,1,4,12,10,,cap,Size,S\r\n"
+    "3,variation,,Cap - M,1,0,,12,,,id:1,Size,M\r\n"
+    "4,simple,mug,Mug,0,1,2,5,,Home,,,\r\n",
+    "_id;sku_id;attrs.color;price;stock\nq;q1;Red;1.234,50;2\nq;q2;Black;3,5;\n",
+]
+FOREIGN_JSON = [
+    {
+        "_id": {"$oid": "65a0c0ffee65a0c0ffee65a0"},
+        "added": {"$date": {"$numberLong": "1700000000000"}},
+        "skus": [
+            {
+                "sku_id": 7,
+                "attrs": [{"k": "Color", "v": "Red"}],
+                "price": {"$numberDecimal": "9.90"},
+                "stock": {"$numberInt": "3"},
+            }
+        ],
+    },
+    {
+        "products": [
+            {
+                "id": 1,
+                "handle": "tee",
+                "tags": "new, sale",
+                "options": [{"name": "Size", "position": 1}],
+                "images": [{"src": "a.png"}],
+                "variants": [{"id": 2, "option1": "M", "price": "9", "sku": None}],
+            }
+        ]
+    },
+]
+IMPORT_OPTIONS = [
+    {},
+    {"learn": True},
+    {"learn": True, "on_error": "skip", "stock": "replace"},
+    {"on_error": "skip", "dry_run": True, "fields": {"skus": "variants"}},
+    {"format": "csv", "encoding": "GB18030"},
+]
+SORTS = [{"skus.price": 1}, {"skus.price": -1}, {"_id": -1}, {"a": 1}, {"brand": -1}]
+FACET_FIELDS = [None, "{skus.attrs.color,skus.status}", "{brand,a,skus.price}"]
+LINES = [{"product_id": f"p0{n}", "sku_id": "k0", "quantity": 1} for n in range(10)]
+
+
+def recorded(name):
+    with open(RECORDINGS / f"{name}.jsonl", encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
+
+
+def crc32c(data):
+    crc = 0xFFFFFFFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ 0x82F63B78 * (crc & 1)
+    return (crc ^ 0xFFFFFFFF).to_bytes(4, "big")
+
+
+def forged(mutator, sort, cursor):
+    """A damaged cursor with the right checksum, to reach the code behind that."""
+    ((path, direction),) = sort.items()
+    order = f"{'+' if direction > 0 else '-'}{path}\0".encode()
+    body = mutator.pick([mutator.flip, mutator.bytes])(bytes.fromhex(cursor)[4:])
+    return (crc32c(order + body) + body).hex()
+
+
+class Corpus:
+    def __init__(self, connection):
+        self.connection = connection
+        self.products = recorded("products")
+        self.filters = [row[0] for row in recorded("filters")]
+        self.updates = [row[1:4] for row in recorded("updates")]
+        self.donors = self.products + self.filters[:200] + self.updates[:200]
+        self.load()
+
+        skus = [sku for product in self.products for sku in product["skus"]]
+        self.cursors = [
+            (sort, cursor)
+            for sort in SORTS
+            for cursor in self.column(
+                "SELECT cursor FROM sku_store.find('products', '{}', %s)", dumps(sort)
+            )
+        ]
+        self.files = CSV_FILES + FOREIGN_JSON + [self.products[:2], FOREIGN_JSON[:1]]
+        for format_ in "jsonl", "csv":
+            lines = self.column("SELECT sku_store.export('products', %s)", format_)
+            self.files.append("\n".join(lines[:6]))
+        self.of_type = {
+            "sku_store.product": self.products,
+            "sku_store.sku": skus,
+            "sku_store.attrs": [sku["attrs"] for sku in skus],
+            "sku_store.search_keys": self.column("SELECT keys::text FROM keys"),
+            "sku_store.key_filter": [
+                json.loads(text)
+                for filter_, answer in recorded("filters")
+                if answer and "skus" in filter_
+                for text in self.column(KEY_FILTER, dumps(filter_))
+            ],
+        }
+        for type_ in self.column(OWN_TYPES):
+            self.of_type.setdefault(type_, ["(ok,1,in_stock,9.90,1,f)"])
+
+    def column(self, query, *arguments):
+        return [row[0] for row in self.connection.execute(query, arguments or None)]
+
+    def load(self):
+        self.connection.execute(SETUP)
+        self.connection.execute(
+            "INSERT INTO products (doc) SELECT jsonb_array_elements(%s)",
+            [dumps(self.products)],
+        )
+        self.connection.execute(KEYS_TABLE)
+        for line in LINES:
+            query = "SELECT sku_store.place_order('products', %s, %s, '1 hour')"
+            self.column(query, line["product_id"], dumps([line]))
+
+    def by_name(self, mutator, routine):
+        """Arguments that fit each other, by their parameters' names."""
+        pick = mutator.pick
+        filter_, update, array_filters = pick(self.updates)
+        sort, cursor = pick(self.cursors)
+        line = pick(LINES)
+        product = pick(self.products)
+        return {
+            "doc": product,
+            "filter": filter_ if routine.startswith("update") else pick(self.filters),
+            "update": update,
+            "array_filters": array_filters,
+            "sort": sort,
+            "after": pick([None, cursor, cursor, forged(mutator, sort, cursor)]),
+            "fields": pick(FACET_FIELDS),
+            "attrs": product["skus"][0]["attrs"],
+            "selected": product["skus"][0]["attrs"],
+            "if_revision": pick([None, None, ""]),
+            "product_id": line["product_id"],
+            "sku_id": line["sku_id"],
+            "order_id": pick([line["product_id"], "o1", "o2"]),
+            "request_id": pick([None, "r1", "r2"]),
+            "lines": pick([[line], [line, pick(LINES)]]),
+            "data": pick(self.files),
+            "options": pick(IMPORT_OPTIONS),
+            "format": pick(["jsonl", "csv"]),
+            "descending": "true",
+            "path": pick(["a", "a.0", "b.a"]),
+            "sku": product["skus"][0],
+            "max_skus": "100",
+            "page_size": pick(["1", "5", "100"]),
+            "partitions": None,
+            "before": pick([None, "black"]),
+            "aliases": pick(["{}", "{Marine}"]),
+            "attr": pick(["color", "size"]),
+            "code": pick(["red", "navy"]),
+        }
+
+    def by_type(self, mutator, type_):
+        if type_ in self.of_type:
+            return mutator.pick(self.of_type[type_])
+        if type_ in JSON_TYPES:
+            return mutator.pick(self.donors)
+        return {
+            "regclass": "products",
+            "text": mutator.pick(["color", "other", "p00"]),
+            "text[]": "{category,b.a}",
+            "bytea": b"1",
+            "cstring": mutator.pick(self.of_type["sku_store.search_keys"]),
+        }.get(type_, "1")
+
+    def arguments(self, mutator, routine, names, types):
+        known = self.by_name(mutator, routine)
+        values = []
+        for name, type_ in zip(names, types):
+            value = known[name] if name in known else self.by_type(mutator, type_)
+            if type_ == "bytea" and not isinstance(value, bytes):
+                text = value if isinstance(value, str) else dumps(value)
+                value = text.encode(mutator.pick(["utf-8", "utf-8-sig", "utf-16"]))
+            values.append(value)
+        return values

@@ -1,0 +1,242 @@
+#!/usr/bin/python3
+"""Checks searches against an oracle, under several plans, between writes.
+
+The database must have the extension.  The catalog is made, and dropped if all
+goes well.  The same seed gives the same run.
+"""
+
+import argparse
+import collections
+import json
+import re
+import sys
+from decimal import Decimal
+
+import psycopg
+from psycopg.sql import SQL, Identifier, Literal
+from psycopg.types.json import set_json_loads
+
+import oracle
+import workload
+
+SCANS = ["seqscan", "bitmapscan", "indexscan", "indexonlyscan"]
+PLANS = {
+    "chosen": SCANS,
+    "sequential": ["seqscan"],
+    "bitmap": ["bitmapscan"],
+    "index": ["indexscan", "indexonlyscan"],
+}
+
+# Rounds go through these: how many SKUs its large products have, which the next
+# one replaces, and its share of the filters.  The oracle is slow on the largest.
+ROUNDS = [([127, 128], 1), ([129], 1.2), ([64, 65], 1.4), ([2048], 0.2), ([256], 1.2)]
+
+FIND = """
+    SELECT id, price, jsonb_path_query_array(matching_skus, '$[*].sku_id'), cursor
+    FROM sku_store.find(%s, %s, %s, %s, %s)"""
+
+
+def dumps(value):
+    if isinstance(value, dict):
+        return "{" + ",".join(f'"{key}":{dumps(value[key])}' for key in value) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(dumps, value)) + "]"
+    return f"{value:f}" if isinstance(value, Decimal) else json.dumps(value)
+
+
+class Search:
+    """A filter, how it is to be listed, and the oracle's answers."""
+
+    def __init__(self, work, products):
+        filter_ = work.filter()
+        tree = oracle.parse(filter_)
+        matches = [
+            (product, oracle.matching_skus(tree, product))
+            for product in products
+            if tree.holds(product)
+        ]
+        prices = [sku["price"] for _, skus in matches for sku in skus]
+        self.filter = dumps(filter_)
+        self.sort = work.pick(workload.SORTS)
+        self.page_size = work.pick([1, 3, 7, 20, 20, 100])
+        self.ids = [product["_id"] for product, _ in matches]
+        self.rows = oracle.listing(matches, self.sort)
+        self.price_range = (min(prices, default=None), max(prices, default=None))
+        self.fields = work.random.sample(workload.FACET_FIELDS, work.pick([1, 1, 2]))
+        self.facets = sorted(
+            row for field in self.fields for row in oracle.facet(tree, products, field)
+        )
+
+
+class Checker:
+    def __init__(self, connection, options):
+        self.connection = connection
+        self.options = options
+        self.table = Identifier(options.catalog)
+        self.catalog = self.table.as_string(connection)
+        self.work = workload.Workload(options.seed, options.products)
+        self.counts = collections.Counter()
+
+    def run(self, query, *arguments):
+        cursor = self.connection.execute(query, arguments or None)
+        return cursor.fetchall() if cursor.description else None
+
+    def on_table(self, query, *arguments):
+        return self.run(SQL(query).format(self.table), *arguments)
+
+    def create(self):
+        for name, codes in workload.VOCABULARY.items():
+            self.run("SELECT sku_store.define_attr(%s, %s)", name, codes)
+        self.run(
+            "SELECT sku_store.create_catalog(%s, 2048, %s, partitions => %s)",
+            self.options.catalog,
+            workload.FILTER_FIELDS,
+            self.options.partitions,
+        )
+        if self.options.after_create:
+            self.run(self.options.after_create)
+        for id_ in self.work.ids:
+            self.insert(self.work.product(id_))
+
+    def insert(self, product):
+        query = "INSERT INTO {} (id, doc) VALUES (%s, %s::jsonb)"
+        self.on_table(query, product["_id"], dumps(product))
+
+    def write_something(self, id_):
+        work = self.work
+        kind = work.pick(["put", "put", "delete", "sell", "reprice", "plain"])
+        if kind == "put":
+            query = "SELECT sku_store.put_product(%s, %s)"
+            self.run(query, self.catalog, dumps(work.product(id_)))
+        elif kind == "delete":
+            self.on_table("DELETE FROM {} WHERE id = %s", id_)
+        elif kind == "sell":
+            query = "SELECT sku_store.decrement_stock(%s, %s, %s)"
+            for sku_id in "k0", "k0a", "k0b", "k1":
+                self.run(query, self.catalog, id_, sku_id)
+        elif kind == "reprice":
+            path = work.pick(["skus.0.price", "skus.$[].price"])
+            update = {"$set": {path: work.price()}}
+            query = "SELECT sku_store.update_one(%s, %s, %s)"
+            self.run(query, self.catalog, dumps({"_id": id_}), dumps(update))
+        else:
+            query = "UPDATE {} SET doc = %s::jsonb WHERE id = %s"
+            self.on_table(query, dumps(work.product(id_)), id_)
+
+    def write(self, round_, large_products):
+        for _ in range(len(self.work.ids) // 4):
+            with self.connection.transaction(force_rollback=self.work.chance(0.1)):
+                self.write_something(self.work.pick(self.work.ids))
+        self.on_table("DELETE FROM {} WHERE jsonb_array_length(doc -> 'skus') > 20")
+        for count in large_products:
+            self.insert(self.work.product(f"large{count}", count))
+        if round_ % 3 != 2:
+            self.on_table("VACUUM ANALYZE {}" if round_ % 3 == 0 else "VACUUM {}")
+
+    def pages(self, search):
+        """The first three pages, and as many rows again as there can be."""
+        rows, after = [], None
+        for size in [search.page_size] * 3 + [self.work.pick([1, 1, 1000])]:
+            arguments = self.catalog, search.filter, dumps(search.sort), size, after
+            page = self.run(FIND, *arguments)
+            rows += [row[:3] for row in page]
+            if len(page) < size:
+                return rows, search.rows
+            after = page[-1][3]
+        return rows, search.rows[: len(rows)]
+
+    def answers(self, search):
+        """Yields what was asked, our answer and the oracle's."""
+        arguments = self.catalog, search.filter
+        literal = SQL("SELECT id FROM {} WHERE sku_store.matches(doc, {})")
+        literal = literal.format(self.table, Literal(search.filter))
+        bound = SQL("EXECUTE bound({})").format(Literal(search.filter))
+        for name, query in ("literal", literal), ("bound", bound):
+            yield name, sorted(id_ for id_, in self.run(query)), search.ids
+
+        count = self.run("SELECT sku_store.count_products(%s, %s)", *arguments)
+        yield "count_products", count, [(len(search.ids),)]
+        prices = self.run("SELECT * FROM sku_store.price_range(%s, %s)", *arguments)
+        yield "price_range", prices, [search.price_range]
+        yield f"find by {search.sort}, {search.page_size} a page", *self.pages(search)
+
+        query = "SELECT field, value, products FROM sku_store.facets(%s, %s, %s)"
+        rows = self.run(query, *arguments, search.fields)
+        yield "facets", sorted(rows), search.facets
+
+    def check(self, searches, plan):
+        for scan in SCANS:
+            self.run(f"SET enable_{scan} = {scan in PLANS[plan]}")
+        self.on_table(
+            "PREPARE bound(jsonb) AS SELECT id FROM {} WHERE sku_store.matches(doc, $1)"
+        )
+        for search in searches:
+            for name, got, expected in self.answers(search):
+                self.counts["answers"] += 1
+                if got != expected:
+                    self.report(f"{name}, {plan} plan: {search.filter}", got, expected)
+        self.run("DEALLOCATE bound")
+        for scan in SCANS:
+            self.run(f"RESET enable_{scan}")
+
+    def report(self, title, got, expected):
+        self.counts["wrong"] += 1
+        if self.counts["wrong"] <= 10:
+            at = 0
+            while got[at:at + 1] == expected[at:at + 1]:
+                at += 1
+            for line in title, f"  we: {got[at:]}", f"  oracle: {expected[at:]}":
+                print(re.sub("(long){9,}", "<long>", line)[:1000], file=sys.stderr)
+
+    def run_round(self, round_):
+        large_products, share = ROUNDS[round_ % len(ROUNDS)]
+        self.write(round_, large_products)
+        products = [doc for doc, in self.on_table("SELECT doc FROM {} ORDER BY id")]
+        count = round(share * self.options.filters / self.options.rounds)
+        searches = [Search(self.work, products) for _ in range(count)]
+        self.counts["filters"] += count
+        self.counts["with matches"] += sum(bool(search.ids) for search in searches)
+
+        self.check(searches, "sequential")
+        for number, plan in enumerate(["chosen", "bitmap", "index"]):
+            self.check(searches[number::3], plan)
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--dsn", default="", help="else the PG* variables")
+    parser.add_argument("--catalog", default="searched")
+    parser.add_argument("--partitions", type=int)
+    parser.add_argument(
+        "--after-create",
+        metavar="SQL",
+        help="to run on the empty catalog, such as the call that distributes it",
+    )
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--products", type=int, default=150)
+    parser.add_argument("--filters", type=int, default=2000)
+    parser.add_argument("--rounds", type=int, default=10)
+    return parser.parse_args()
+
+
+def main():
+    options = parse_options()
+    with psycopg.connect(options.dsn, autocommit=True, prepare_threshold=None) as conn:
+        set_json_loads(lambda text: json.loads(text, parse_float=Decimal), conn)
+        checker = Checker(conn, options)
+        checker.run("SET jit = off; SET plan_cache_mode = force_generic_plan")
+        checker.create()
+        for round_ in range(options.rounds):
+            checker.run_round(round_)
+        counts = checker.counts
+        if not counts["wrong"]:
+            checker.run("SELECT sku_store.drop_catalog(%s)", checker.catalog)
+    print(
+        f"{counts['filters']} filters ({counts['with matches']} with matches),"
+        f" {counts['answers']} answers, {counts['wrong']} wrong"
+    )
+    return 1 if counts["wrong"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

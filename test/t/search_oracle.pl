@@ -1,0 +1,23 @@
+# Indexed plans, a sequential scan and an independent oracle give the same answers.
+use strict;
+use warnings;
+
+use SkuStore::Test;
+use Test::More;
+
+my $node = start_node('main');
+my %runs = (
+	plain => [ 2000, '--seed=1' ],
+	partitioned => [ 300, '--seed=2', '--rounds=5', '--partitions=3' ]);
+
+for my $name (sort keys %runs)
+{
+	my ($filters, @options) = @{ $runs{$name} };
+
+	$node->command_checks_all(
+		[ python(), 'test/search/check.py', "--filters=$filters", @options ],
+		0, [qr/^$filters filters .* 0 wrong$/],
+		[qr/^$/], "$name catalog");
+}
+
+done_testing();
