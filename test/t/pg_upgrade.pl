@@ -2,6 +2,7 @@
 use strict;
 use warnings;
 
+use PostgreSQL::Test::Utils;
 use SkuStore::Shop qw(open_shop shop_contents test_shop_copy);
 use SkuStore::Test;
 use Test::More;
@@ -30,7 +31,9 @@ $new->command_ok(
 		'--new-port' => $new->port,
 		'--socketdir' => $new->host
 	],
-	'pg_upgrade');
+	'pg_upgrade')
+  or die map { slurp_file($_) =~ /^pg_restore: error.*/msg }
+  glob $new->data_dir . '/pg_upgrade_output.d/*/log/pg_upgrade_dump_*.log';
 
 $new->start;
 test_shop_copy($new, 'postgres', $contents, 'upgraded');

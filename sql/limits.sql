@@ -1,0 +1,78 @@
+\i test/fixtures/reset.sql
+-- Each limit in docs/operations.md: input at the limit is taken, and one more is not.
+SET search_path = public, sku_store;
+SELECT define_attr(attr, ARRAY(SELECT generate_series(0, 49)::text))
+FROM unnest('{size,length}'::text[]) AS attr;
+SELECT create_catalog('products', max_skus => 2048);
+
+CREATE FUNCTION product(skus int = 1, sku jsonb = '{}') RETURNS jsonb RETURN (
+    SELECT jsonb_build_object('_id', 'p', 'list', '[]'::jsonb, 'skus', jsonb_agg(
+        jsonb_build_object('sku_id', n::text,
+                           'attrs', jsonb_build_object('size', n % 50, 'length', n / 50),
+                           'price', 1, 'stock', 20000) || sku))
+    FROM generate_series(1, skus) AS n);
+CREATE FUNCTION names(n int) RETURNS text[]
+    RETURN ARRAY(SELECT 'f' || generate_series(1, n));
+CREATE FUNCTION fields(n int, value jsonb) RETURNS jsonb
+    RETURN (SELECT jsonb_object_agg(name, value) FROM unnest(names(n)) AS name);
+CREATE FUNCTION copies(n int, value jsonb) RETURNS jsonb
+    RETURN (SELECT jsonb_agg(value) FROM generate_series(1, n));
+CREATE FUNCTION one(name text, value anycompatible) RETURNS jsonb LANGUAGE sql
+    AS 'SELECT jsonb_build_object(name, value)';
+SELECT outcome FROM put_product('products', product());
+
+-- The SQLSTATE of a call with n as $1, which is undone.
+CREATE FUNCTION attempt(call text, n int) RETURNS text LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE 'SELECT ' || call USING n;
+    RAISE SQLSTATE 'UNDO1';
+EXCEPTION
+    WHEN SQLSTATE 'UNDO1' THEN RETURN 'ok';
+    WHEN OTHERS THEN RETURN SQLSTATE;
+END
+$$;
+
+SELECT what, n AS "limit", attempt(call, n) AS at_limit, attempt(call, n + 1) AS past_it
+FROM (VALUES
+    ('name', 48, $$define_attr(repeat('a', $1))$$),
+    ('code', 63, $$define_value('size', repeat('a', $1))$$),
+    ('label', 1000, $$define_value('size', 'a', repeat('a', $1))$$),
+    ('aliases', 1000, $$define_value('size', 'a', NULL, names($1))$$),
+    ('_id', 255, $$put_product('products', product() || one('_id', repeat('a', $1)))$$),
+    ('sku_id', 255, $$put_product('products', product(1, one('sku_id', repeat('a', $1))))$$),
+    ('SKUs', 2048, $$put_product('products', product($1))$$),
+    ('price digits', 14, $$put_product('products', product(1, one('price', repeat('9', $1)::numeric)))$$),
+    ('price decimals', 4, $$put_product('products', product(1, one('price', ('0.' || repeat('9', $1))::numeric)))$$),
+    ('stock above 2^31-1', 0, $$set_stock('products', 'p', '1', 2147483647::bigint + $1)$$),
+    ('catalog name', 63, $$create_catalog(repeat('a', $1))$$),
+    ('max_skus', 2048, $$create_catalog('more', $1)$$),
+    ('filter_fields', 32, $$create_catalog('more', filter_fields => names($1))$$),
+    ('filter field', 255, $$create_catalog('more', filter_fields => ARRAY[repeat('a', $1)])$$),
+    ('whole MB of filter', 3, $$count_products('products', one('a', repeat('a', $1 << 20)))$$),
+    ('filter depth', 100, $$count_products('products', (repeat('{"a": ', $1) || 1 || repeat('}', $1))::jsonb)$$),
+    ('conditions', 5000, $$count_products('products', fields($1, '1'))$$),
+    ('path steps', 100, $$count_products('products', one(array_to_string(names($1), '.'), 1))$$),
+    ('page_size', 1000, $$find('products', page_size => $1)$$),
+    ('facet fields', 100, $$facets('products', fields => names($1))$$),
+    ('update paths', 5000, $$update_one('products', '{}', one('$set', fields($1, '1')))$$),
+    ('padding', 10000, $$update_one('products', '{}', one('$set', one('list.' || $1, 1)))$$),
+    ('changed values', 100000, $$put_product('products', product() || one('list', copies($1, '0'))),
+        update_one('products', '{}', '{"$inc": {"list.$[]": 1}}')$$),
+    ('order lines', 10000, $$place_order('products', 'o',
+        copies($1, '{"product_id": "p", "sku_id": "1", "quantity": 1}'))$$),
+    ('order_id', 255, $$place_order('products', repeat('a', $1),
+        '[{"product_id": "p", "sku_id": "1", "quantity": 1}]')$$),
+    ('request_id', 255, $$decrement_stock('products', 'p', '1', 1, repeat('a', $1))$$),
+    ('whole MB of product', 15, $$import('products', (product() || one('a', repeat('a', $1 << 20)))::text)$$),
+    ('CSV columns', 16384, $$import('products', 'product_id,sku_id,price,stock' || repeat(',', $1 - 4) || E'\nq,a,1,1')$$)
+) AS limits (what, n, call);
+
+-- Reaching these would take long, so they are only passed.
+SELECT what, n AS "limit", attempt(call, n + 1) AS past_it
+FROM (VALUES
+    ('values', 10000, $$define_attr('more', names($1))$$),
+    ('partitions', 1024, $$create_catalog('more', partitions => $1)$$),
+    ('array filters', 1000, $$update_one('products', '{}', '{"$set": {"a": 1}}', copies($1, '{"a": 1}'))$$),
+    ('CSV rows of a product', 10000, $$import('products', 'product_id,sku_id,price,stock' || repeat(E'\nq,a,1,1', $1))$$),
+    ('MB of file', 512, $$import('products', repeat(repeat(' ', 1 << 20), $1))$$)
+) AS limits (what, n, call);
