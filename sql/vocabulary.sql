@@ -61,6 +61,19 @@ ROLLBACK TO before_teal;
 SELECT resolve_term('color', 'Petrol');
 ROLLBACK;
 
+-- Parallel workers see what the leader has defined and not yet committed.
+BEGIN;
+SELECT define_value('color', 'teal', aliases => '{petrol}');
+CREATE TABLE public.inputs AS SELECT 'PETROL' AS spelling FROM generate_series(1, 1000);
+SET LOCAL parallel_setup_cost = 0;
+SET LOCAL min_parallel_table_scan_size = 0;
+SET LOCAL parallel_leader_participation = off;
+PREPARE teal AS
+    SELECT count(*) FROM public.inputs WHERE resolve_term('color', spelling) = 'teal';
+EXPLAIN (COSTS OFF) EXECUTE teal;
+EXECUTE teal;
+ROLLBACK;
+
 -- Hints give the nearest spelling, or the choice.
 SELECT define_value('colr', 'red');
 SELECT define_value('weight', 'heavy');

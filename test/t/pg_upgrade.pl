@@ -21,7 +21,7 @@ $new->stop;
 
 # pg_upgrade leaves its scripts in the current directory.
 chdir $new->basedir or die "could not change directory: $!";
-$new->command_ok(
+my $upgraded = run_log(
 	[
 		'pg_upgrade', '--no-sync',
 		'--old-bindir' => "$old_install/bin",
@@ -30,8 +30,8 @@ $new->command_ok(
 		'--new-datadir' => $new->data_dir,
 		'--new-port' => $new->port,
 		'--socketdir' => $new->host
-	],
-	'pg_upgrade')
+	]);
+ok($upgraded, 'pg_upgrade')
   or die map { slurp_file($_) =~ /^pg_restore: error.*/msg }
   glob $new->data_dir . '/pg_upgrade_output.d/*/log/pg_upgrade_dump_*.log';
 
