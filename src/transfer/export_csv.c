@@ -14,8 +14,7 @@
 /* Without it, Excel reads the file in the computer's legacy encoding. */
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-/* More than any id takes, even with every character a quote. */
-#define MAX_REPEATED_BYTES 600
+#define MAX_REPEATED_BYTES 100
 
 /* In the order of the columns. */
 typedef enum ColumnGroup
@@ -273,7 +272,7 @@ place_cells(const CsvLayout *layout, List *cells, char **texts)
 
 /*
  * Rows repeat the product's fields so that they can be sorted and filtered, but
- * only the first has those that are long.
+ * only the first has those that are long.  The id, in column 0, is on every row.
  */
 List *
 csv_layout_rows(const CsvLayout *layout, const JsonbValue *product)
@@ -293,7 +292,7 @@ csv_layout_rows(const CsvLayout *layout, const JsonbValue *product)
 		memcpy(texts, shared, count * sizeof(char *));
 		place_cells(layout, sku_cells(&sku), texts);
 		rows = lappend(rows, join_cells("", texts, count));
-		for (int i = 0; i < count; i++)
+		for (int i = 1; i < count; i++)
 			if (shared[i] != NULL && strlen(shared[i]) > MAX_REPEATED_BYTES)
 				shared[i] = NULL;
 	}
