@@ -19,11 +19,12 @@ from psycopg.types.json import set_json_loads
 import oracle
 import workload
 
-SCANS = ["seqscan", "bitmapscan", "indexscan", "indexonlyscan"]
+# Without sorts, price order has to come from its index, however small the table.
+METHODS = ["seqscan", "bitmapscan", "indexscan", "indexonlyscan", "sort"]
 PLANS = {
-    "chosen": SCANS,
-    "sequential": ["seqscan"],
-    "bitmap": ["bitmapscan"],
+    "chosen": METHODS,
+    "sequential": ["seqscan", "sort"],
+    "bitmap": ["bitmapscan", "sort"],
     "index": ["indexscan", "indexonlyscan"],
 }
 
@@ -165,8 +166,8 @@ class Checker:
         yield "facets", sorted(rows), search.facets
 
     def check(self, searches, plan):
-        for scan in SCANS:
-            self.run(f"SET enable_{scan} = {scan in PLANS[plan]}")
+        for method in METHODS:
+            self.run(f"SET enable_{method} = {method in PLANS[plan]}")
         self.on_table(
             "PREPARE bound(jsonb) AS SELECT id FROM {} WHERE sku_store.matches(doc, $1)"
         )
@@ -176,8 +177,8 @@ class Checker:
                 if got != expected:
                     self.report(f"{name}, {plan} plan: {search.filter}", got, expected)
         self.run("DEALLOCATE bound")
-        for scan in SCANS:
-            self.run(f"RESET enable_{scan}")
+        for method in METHODS:
+            self.run(f"RESET enable_{method}")
 
     def report(self, title, got, expected):
         self.counts["wrong"] += 1
