@@ -177,7 +177,7 @@ sku_facets(PG_FUNCTION_ARGS)
 											   named_paths(PG_GETARG_ARRAYTYPE_P(2)));
 	ListCell *cell;
 
-	InitMaterializedSRF(fcinfo, 0);
+	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
 	SPI_connect();
 	count_all(&search, facets);
 	foreach(cell, facets)

@@ -132,7 +132,7 @@ sku_find(PG_FUNCTION_ARGS)
 	List *rows;
 	ListCell *cell;
 
-	InitMaterializedSRF(fcinfo, 0);
+	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
 	SPI_connect();
 	rows = page_rows(&page);
 

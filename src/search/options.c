@@ -141,7 +141,7 @@ sku_sku_options(PG_FUNCTION_ARGS)
 	JsonbValue selection = normalize_selection(&selected);
 	ListCell *cell;
 
-	InitMaterializedSRF(fcinfo, 0);
+	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
 	foreach(cell, vocabulary_attrs())
 	{
 		JsonbValue codes = availability_by_code(&skus, &selection, lfirst(cell));
