@@ -12,6 +12,15 @@ CREATE FUNCTION sku_store.search_keys_out(sku_store.search_keys) RETURNS cstring
     AS 'MODULE_PATHNAME', 'sku_search_keys_out' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.search_keys_out IS 'Internal: output of type search_keys';
 
+-- Binary COPY needs these even if it leaves the column out.
+CREATE FUNCTION sku_store.search_keys_recv(internal) RETURNS sku_store.search_keys
+    AS 'MODULE_PATHNAME', 'sku_search_keys_recv' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.search_keys_recv IS 'Internal: binary input of type search_keys';
+
+CREATE FUNCTION sku_store.search_keys_send(sku_store.search_keys) RETURNS bytea
+    AS 'MODULE_PATHNAME', 'sku_search_keys_send' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.search_keys_send IS 'Internal: binary output of type search_keys';
+
 CREATE FUNCTION sku_store.search_keys_analyze(internal) RETURNS boolean
     AS 'MODULE_PATHNAME', 'sku_search_keys_analyze' LANGUAGE C STRICT;
 COMMENT ON FUNCTION sku_store.search_keys_analyze IS
@@ -21,6 +30,8 @@ COMMENT ON FUNCTION sku_store.search_keys_analyze IS
 CREATE TYPE sku_store.search_keys (
     INPUT = sku_store.search_keys_in,
     OUTPUT = sku_store.search_keys_out,
+    RECEIVE = sku_store.search_keys_recv,
+    SEND = sku_store.search_keys_send,
     ANALYZE = sku_store.search_keys_analyze,
     ALIGNMENT = double,
     STORAGE = plain

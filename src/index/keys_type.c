@@ -1,6 +1,6 @@
 /*
  * keys_type.c
- *		The SQL type search_keys: its text form, and its accessors.
+ *		The SQL type search_keys: its text and binary forms, and its accessors.
  *
  * The text form is the stored bytes in hex.  Readers of keys check no bounds, so
  * the input function checks them all.
@@ -13,6 +13,8 @@
 
 PG_FUNCTION_INFO_V1(sku_search_keys_in);
 PG_FUNCTION_INFO_V1(sku_search_keys_out);
+PG_FUNCTION_INFO_V1(sku_search_keys_recv);
+PG_FUNCTION_INFO_V1(sku_search_keys_send);
 PG_FUNCTION_INFO_V1(sku_keys_min_price);
 PG_FUNCTION_INFO_V1(sku_keys_max_price);
 
@@ -104,6 +106,23 @@ sku_search_keys_out(PG_FUNCTION_ARGS)
 
 	hex_encode(VARDATA(keys), len, hex);
 	PG_RETURN_CSTRING(hex);
+}
+
+Datum
+sku_search_keys_recv(PG_FUNCTION_ARGS)
+{
+	SearchKeys *keys = DatumGetSearchKeys(bytearecv(fcinfo));
+
+	if (!keys_are_valid(keys))
+		ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
+				errmsg("invalid binary data for type %s", "sku_store.search_keys"));
+	PG_RETURN_POINTER(keys);
+}
+
+Datum
+sku_search_keys_send(PG_FUNCTION_ARGS)
+{
+	return byteasend(fcinfo);
 }
 
 Datum
