@@ -58,8 +58,10 @@ CREATE FUNCTION sku_store.vocabulary_changed() RETURNS trigger
 COMMENT ON FUNCTION sku_store.vocabulary_changed IS
     'Internal: makes every session forget what it has cached of the vocabulary';
 
+-- Citus must not forward this DDL: each worker runs the trigger for itself.
 CREATE FUNCTION sku_store.add_term_to_enum() RETURNS trigger
-    LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+    LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+    SET citus.enable_ddl_propagation = off AS $$
 DECLARE
     attr text := coalesce(nullif(NEW.scope, ''), NEW.code);
 BEGIN

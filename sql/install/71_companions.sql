@@ -133,9 +133,10 @@ COMMENT ON FUNCTION sku_store.drop_companions IS
 CREATE FUNCTION sku_store.follow_catalog() RETURNS event_trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    -- A Citus worker gets these changes from its coordinator.
     PERFORM sku_store.align_companions(objid)
     FROM pg_event_trigger_ddl_commands()
-    WHERE classid = 'pg_class'::regclass;
+    WHERE classid = 'pg_class'::regclass AND NOT sku_store.is_citus_worker();
 END
 $$;
 COMMENT ON FUNCTION sku_store.follow_catalog IS

@@ -54,6 +54,17 @@ def check(condition, *evidence):
         raise AssertionError(evidence)
 
 
+def is_outage(error):
+    if isinstance(error, psycopg.errors.DeadlockDetected):
+        return False
+
+    # Citus passes on the loss of a worker without an SQLSTATE of its own.
+    if isinstance(error, psycopg.InternalError):
+        context = error.diag.context or ""
+        return "while executing command on" in context and "connection" in str(error)
+    return isinstance(error, psycopg.OperationalError)
+
+
 class Session:
     """A connection that, if asked to, repeats a call until it gets an answer."""
 
@@ -75,10 +86,9 @@ class Session:
                     )
                 cursor = self.connection.execute(sql, args)
                 return cursor.fetchone()
-            except psycopg.errors.DeadlockDetected:
-                raise
-            except psycopg.OperationalError:
-                if not self.options.outages or time.monotonic() > deadline:
+            except psycopg.Error as error:
+                patient = self.options.outages and time.monotonic() < deadline
+                if not (patient and is_outage(error)):
                     raise
                 self.tally["unanswered"] += 1
                 time.sleep(0.05)

@@ -1,0 +1,156 @@
+# A catalog on a Citus coordinator with two workers, and then a third.
+use strict;
+use warnings;
+
+use PostgreSQL::Test::Utils;
+use SkuStore::Checkout;
+use SkuStore::Test;
+use Test::More;
+
+my ($sharedir) = run_command([ 'pg_config', '--sharedir' ]);
+plan skip_all => 'Citus is not installed' unless -f "$sharedir/extension/citus.control";
+
+sub start_citus_node
+{
+	my ($name) = @_;
+	my $node = start_node(
+		$name,
+		extension => 0,
+		conf => q{
+		shared_preload_libraries = citus
+		listen_addresses = '127.0.0.1'
+		max_connections = 100
+		search_path = 'public, sku_store'
+		citus.local_hostname = '127.0.0.1'
+		citus.enable_statistics_collection = off
+		citus.recover_2pc_interval = 1s
+	});
+
+	query($node, 'CREATE EXTENSION citus');
+	return $node;
+}
+
+sub address { return sprintf q{'127.0.0.1', %d}, $_[0]->port }
+
+my $coordinator = start_citus_node('coordinator');
+my @workers = map { start_citus_node("worker$_") } 1, 2;
+
+sub sql { return query($coordinator, $_[0]) }
+
+sql('SELECT citus_set_coordinator_host(' . address($coordinator) . ')');
+sql('SELECT citus_add_node(' . address($_) . ')') for @workers;
+
+# The catalog has products, an order and a grant before it is distributed.
+my $order = q{SELECT outcome, replayed FROM place_order('products', '%s', '[
+	{"product_id": "p1", "sku_id": "s", "quantity": 1},
+	{"product_id": "p2", "sku_id": "s", "quantity": 1},
+	{"product_id": "p3", "sku_id": "s", "quantity": %d}]')};
+my $stocks = q{SELECT string_agg(doc #>> '{skus,0,stock}', ' ' ORDER BY id)
+			   FROM products WHERE id IN ('p1', 'p2', 'p3')};
+
+sql(q{CREATE EXTENSION sku_store; SELECT create_catalog('products', notify => true)});
+sql(slurp_file('test/fixtures/many_products.sql'));
+sql(sprintf $order, 'early', 1);
+sql('CREATE ROLE app LOGIN; GRANT SELECT, UPDATE ON products TO app');
+like(error_of($coordinator, q{SELECT distribute_catalog('products')}),
+	qr/0A000.*notify/, 'a catalog that notifies is refused');
+sql(q{SELECT alter_catalog('products', notify => false)});
+sql(q{SELECT distribute_catalog('products', 4); ANALYZE products}) for 1, 2;
+is(sql(sprintf $order, 'early', 1), 'ok|t', 'orders move with the catalog');
+
+sub vocabulary_is_shared
+{
+	my ($name) = @_;
+	my $vocabulary = 'TABLE attr_options; TABLE vocabulary_spellings ORDER BY 1, 3';
+
+	is(query($_, $vocabulary), sql($vocabulary), $_->name . " has $name") for @workers;
+	return;
+}
+
+vocabulary_is_shared('the vocabulary');
+sql(q{
+	SELECT define_value('color', 'gold', 'Gold', '{golden}', before => 'red');
+	SELECT retire_value('color', 'blue');
+	BEGIN; SELECT define_attr('mood', '{glum}'); ROLLBACK;
+	SELECT import('products', '{"_id": "new", "skus": [
+		{"sku_id": "s", "attrs": {"Fit": "Loose"}, "price": 1, "stock": 1}]}',
+		'{"learn": true}');
+});
+vocabulary_is_shared('later definitions, and none that were rolled back');
+
+my $gold = q{'{"skus.attrs.color": "Golden"}'};
+like(
+	sql("EXPLAIN SELECT id FROM products WHERE matches(doc, $gold)"),
+	qr/Index Scan on products_terms_idx_\d+/,
+	'matches() uses the index of a shard');
+like(
+	sql(q{SELECT explain_find('products', '{}', '{"skus.price": 1}', run => true)}),
+	qr/Index Scan using products_prices_idx_\d+/,
+	'and so does a page in price order');
+
+my %shards = map { $_ => 1 } error_of(
+	$coordinator, q{
+	SET citus.log_remote_commands = on;
+	SELECT * FROM decrement_stock('products', 'p9', 's');
+}) =~ /\b(products\w*_\d+)/g;
+is(scalar keys %shards, 1, 'a sale goes to one shard');
+
+is(sql('SET ROLE app;' . sprintf $order, 'late', 10),
+	'insufficient_stock|f', 'an order across shards is refused');
+is(sql($stocks), '9 9 9', 'as a whole');
+is(sql('SET ROLE app;' . sprintf $order, 'late', 9), 'ok|f', 'or is placed');
+is(sql($stocks), '8 8 0', 'as a whole');
+
+sql(q{
+	CREATE POLICY not_p3 ON products USING (id <> 'p3');
+	ALTER TABLE products ENABLE ROW LEVEL SECURITY;
+});
+is(sql(q{SET ROLE app; SELECT outcome FROM cancel_order('products', 'late')}),
+	'no_such_order', 'policies hide orders');
+sql('ALTER TABLE products DISABLE ROW LEVEL SECURITY');
+
+$coordinator->command_checks_all(
+	[
+		python(), 'test/search/check.py', '--filters=200', '--rounds=5',
+		"--after-create=SELECT sku_store.distribute_catalog('searched', 4)"
+	],
+	0,
+	[qr/^200 filters .* 0 wrong$/],
+	[qr/^$/],
+	'the search oracle');
+
+finish_mix(start_mix([$coordinator], 'products', '--calls' => 100), 'undisturbed');
+
+my $mix = start_mix([$coordinator], 'products', '--outages', '--calls' => 0);
+for my $worker (@workers, @workers)
+{
+	await_orders($mix, $coordinator, 15);
+	$worker->stop('immediate');
+	$worker->start;
+}
+await_orders($mix, $coordinator, 15);
+sql('SELECT recover_prepared_transactions()');
+ok(finish_mix($mix, 'with workers killed')->{unanswered},
+	'calls were cut off and repeated');
+
+push @workers, start_citus_node('worker3');
+sql('SELECT citus_add_node(' . address($workers[-1]) . ')');
+sql('SELECT distribute_vocabulary()');
+vocabulary_is_shared('the vocabulary after a worker is added');
+sql(q{SELECT rebalance_table_shards(shard_transfer_mode => 'block_writes')});
+ok(sql('SELECT count(*) FROM citus_shards WHERE citus_table_type = $$distributed$$'
+	  . ' AND nodeport = ' . $workers[-1]->port), 'the new worker takes shards');
+is(sql(sprintf $order, 'late', 9), 'ok|t', 'and orders are still there');
+is(sql("SELECT id FROM find('products', $gold)"), 'p7', 'and so are products');
+
+is( error_of(
+		$coordinator, q{
+	SET client_min_messages = warning;
+	SELECT drop_catalog('products');
+	DROP TABLE vocabulary_relay;
+	DROP EXTENSION sku_store CASCADE;
+}),
+	'',
+	'the extension can be removed');
+
+done_testing();
