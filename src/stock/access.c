@@ -4,11 +4,14 @@
  */
 #include "postgres.h"
 
+#include "access/relation.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
+#include "utils/rel.h"
 #include "utils/rls.h"
 
+#include "stock/citus.h"
 #include "stock/companion.h"
 
 static void
@@ -70,10 +73,23 @@ caller_reaches(const Companion *companion, const Args *id)
 			   id) > 0;
 }
 
+/* Citus workers know nothing of SECURITY_NOFORCE_RLS. */
+static bool
+owner_sees_all(const Catalog *catalog)
+{
+	Relation table = relation_open(catalog->relid, NoLock);
+	bool forced = table->rd_rel->relforcerowsecurity;
+
+	relation_close(table, NoLock);
+	return !forced || !citus_is_installed();
+}
+
 /* The text is unique, so that a plan without policies serves no other use. */
 static bool
-product_exists(const Catalog *catalog, const Args *id)
+product_may_exist(const Catalog *catalog, const Args *id)
 {
+	if (!owner_sees_all(catalog))
+		return true;
 	return access_run_as(catalog->owner,
 						 psprintf("SELECT 1 AS despite_policies FROM %s "
 								  "WHERE id OPERATOR(pg_catalog.=) $1",
@@ -101,7 +117,7 @@ access_permits_lines(const Companion *companion, List *lines)
 		args_add_text(&id, ((Line *) lfirst(cell))->product_id);
 		if (caller_reaches(companion, &id))
 			reached_any = true;
-		else if (product_exists(companion->catalog, &id))
+		else if (product_may_exist(companion->catalog, &id))
 			return false;
 	}
 	return reached_any;

@@ -10,11 +10,11 @@
 
 #include "access/xact.h"
 #include "access/xlog.h"
-#include "commands/extension.h"
 #include "executor/spi.h"
 #include "funcapi.h"
 #include "utils/guc.h"
 
+#include "stock/citus.h"
 #include "stock/durable.h"
 #include "stock/sale.h"
 
@@ -43,7 +43,7 @@ static bool
 may_flush_late(void)
 {
 	return synchronous_commit != SYNCHRONOUS_COMMIT_REMOTE_APPLY &&
-		   !OidIsValid(get_extension_oid("citus", true));
+		   !citus_is_installed();
 }
 
 static void

@@ -8,6 +8,7 @@ acknowledged and then lost, or applied twice, shows as a difference.
 import argparse
 import json
 import random
+import re
 import sys
 import time
 from collections import Counter
@@ -60,8 +61,7 @@ def is_outage(error):
 
     # Citus passes on the loss of a worker without an SQLSTATE of its own.
     if isinstance(error, psycopg.InternalError):
-        context = error.diag.context or ""
-        return "while executing command on" in context and "connection" in str(error)
+        return re.search("closed the connection|SSL SYSCALL|invalid socket", str(error))
     return isinstance(error, psycopg.OperationalError)
 
 

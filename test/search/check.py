@@ -213,6 +213,9 @@ def parse_options():
         metavar="SQL",
         help="to run on the empty catalog, such as the call that distributes it",
     )
+    parser.add_argument(
+        "--custom-plans", action="store_true", help="for Citus, which has no others"
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--products", type=int, default=150)
     parser.add_argument("--filters", type=int, default=2000)
@@ -225,7 +228,9 @@ def main():
     with psycopg.connect(options.dsn, autocommit=True, prepare_threshold=None) as conn:
         set_json_loads(lambda text: json.loads(text, parse_float=Decimal), conn)
         checker = Checker(conn, options)
-        checker.run("SET jit = off; SET plan_cache_mode = force_generic_plan")
+        checker.run("SET jit = off")
+        if not options.custom_plans:
+            checker.run("SET plan_cache_mode = force_generic_plan")
         checker.create()
         for round_ in range(options.rounds):
             checker.run_round(round_)

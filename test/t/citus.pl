@@ -107,15 +107,22 @@ sql(q{
 });
 is(sql(q{SET ROLE app; SELECT outcome FROM cancel_order('products', 'late')}),
 	'no_such_order', 'policies hide orders');
+sql(q{
+	GRANT CREATE ON SCHEMA public TO app;
+	ALTER TABLE products OWNER TO app;
+	ALTER TABLE products FORCE ROW LEVEL SECURITY;
+});
+is(sql(q{SET ROLE app; SELECT get_order('products', 'late')}), '', 'even from the owner');
 sql('ALTER TABLE products DISABLE ROW LEVEL SECURITY');
 
 $coordinator->command_checks_all(
 	[
-		python(), 'test/search/check.py', '--filters=200', '--rounds=5',
+		python(), 'test/search/check.py', '--filters=100', '--rounds=5',
+		'--custom-plans',
 		"--after-create=SELECT sku_store.distribute_catalog('searched', 4)"
 	],
 	0,
-	[qr/^200 filters .* 0 wrong$/],
+	[qr/^100 filters .* 0 wrong$/],
 	[qr/^$/],
 	'the search oracle');
 

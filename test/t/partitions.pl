@@ -75,6 +75,9 @@ is($node->safe_psql('restored', $order), 'ok|t', 'and so are the orders');
 is($node->safe_psql('restored', q{SELECT problem FROM check_catalog('products')
 								  WHERE severity = 'error'}), '', 'check_catalog agrees');
 
+like(error_of($node, q{SELECT distribute_catalog('copied')}),
+	qr/55000: Citus is not installed/, 'distribute_catalog says what it lacks');
+
 is( sql(
 		q{SELECT drop_catalog('products');
 		  SELECT count(*) FROM pg_class WHERE relname LIKE 'products%'}),
