@@ -287,7 +287,7 @@ find_parent(const Sheet *sheet, Draft *draft, const Row *rows, int nrows)
 			parent = row;
 	}
 	if (parent == NULL)
-		draft_fault(draft, rows->line, NULL,
+		draft_fault(draft, draft->origin.line, NULL,
 					"the variation's parent is not in the file");
 	return draft->faulty ? NULL : parent;
 }

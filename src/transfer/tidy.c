@@ -87,7 +87,7 @@ tidy_stock(Draft *draft, JsonbValue *sku, Origin origin)
 
 	if (stock != NULL && stock->type == jbvNull)
 		return true;
-	if (is_blank(stock))
+	if (stock == NULL || is_blank(stock))
 	{
 		jv_set(sku, "stock", jv_null());
 		return false;
