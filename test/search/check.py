@@ -36,6 +36,13 @@ FIND = """
     SELECT id, price, jsonb_path_query_array(matching_skus, '$[*].sku_id'), cursor
     FROM sku_store.find(%s, %s, %s, %s, %s)"""
 
+# Shows that the indexes were tried at all.  Shards are counted on their own nodes.
+INDEX_SCANS = """
+    SELECT coalesce(sum(idx_scan), 0)
+    FROM pg_stat_user_indexes s JOIN pg_class c ON c.oid = s.indexrelid
+    WHERE c.relam = (SELECT oid FROM pg_am WHERE amname = %s)
+      AND coalesce(pg_partition_root(s.relid), s.relid) = %s::regclass"""
+
 
 def dumps(value):
     if isinstance(value, dict):
@@ -152,8 +159,13 @@ class Checker:
         literal = SQL("SELECT id FROM {} WHERE sku_store.matches(doc, {})")
         literal = literal.format(self.table, Literal(search.filter))
         bound = SQL("EXECUTE bound({})").format(Literal(search.filter))
-        for name, query in ("literal", literal), ("bound", bound):
-            yield name, sorted(id_ for id_, in self.run(query)), search.ids
+        yield "literal", sorted(id_ for id_, in self.run(literal)), search.ids
+
+        # For no longer, as the functions would keep their first plans too.
+        if not self.options.custom_plans:
+            self.run("SET plan_cache_mode = force_generic_plan")
+        yield "bound", sorted(id_ for id_, in self.run(bound)), search.ids
+        self.run("RESET plan_cache_mode")
 
         count = self.run("SELECT sku_store.count_products(%s, %s)", *arguments)
         yield "count_products", count, [(len(search.ids),)]
@@ -229,16 +241,18 @@ def main():
         set_json_loads(lambda text: json.loads(text, parse_float=Decimal), conn)
         checker = Checker(conn, options)
         checker.run("SET jit = off")
-        if not options.custom_plans:
-            checker.run("SET plan_cache_mode = force_generic_plan")
         checker.create()
         for round_ in range(options.rounds):
             checker.run_round(round_)
         counts = checker.counts
+        checker.run("SELECT pg_stat_force_next_flush()")
+        for method in "gin", "gist":
+            ((counts[method],),) = checker.run(INDEX_SCANS, method, checker.catalog)
         if not counts["wrong"]:
             checker.run("SELECT sku_store.drop_catalog(%s)", checker.catalog)
     print(
         f"{counts['filters']} filters ({counts['with matches']} with matches),"
+        f" {counts['gin']} GIN and {counts['gist']} GiST scans,"
         f" {counts['answers']} answers, {counts['wrong']} wrong"
     )
     return 1 if counts["wrong"] else 0
