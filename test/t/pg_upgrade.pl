@@ -14,6 +14,13 @@ my @checksums = (extra => ['--data-checksums']);
 my $old = start_node('old', install_path => $old_install, @checksums);
 open_shop($old);
 my $contents = shop_contents($old, 'postgres');
+
+# PostgreSQL 15.20 gives every column an option that 18.6, being older, cannot
+# restore.  It versions stored composite values, and the shop has none.
+query($old, <<~'END');
+	UPDATE pg_attribute SET attoptions = NULL
+	WHERE cardinality(attoptions) = 1 AND starts_with(attoptions[1], 'pg_attver=')
+	END
 $old->stop;
 
 my $new = start_node('new', extension => 0, @checksums);
