@@ -122,10 +122,7 @@ relocate_programs() {
 sanitizer_flags='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # The server itself is not instrumented, so it must load the runtime first.
-# Reports go to files, since a test that kills the server would miss a crash.
 preload_sanitizer() {
-	local options=abort_on_error=1:log_path=$scratch/sanitizer
-
 	# Started lazily, inside another library's call to gettext, it deadlocks.
 	echo 'int start_first;' |
 		cc -x c -shared -fPIC -fsanitize=address -Wl,-z,initfirst -o "$bindir/first.so" -
@@ -133,11 +130,18 @@ preload_sanitizer() {
 	cat >"$bindir/postgres" <<-END
 		#!/bin/sh
 		export LD_PRELOAD=$(cc -print-file-name=libasan.so):$bindir/first.so
-		export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:$options
-		export UBSAN_OPTIONS=print_stacktrace=1:$options
+		export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:abort_on_error=1
+		export UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1
 		exec "$bindir/postgres.real" "\$@"
 	END
 	chmod 755 "$bindir/postgres"
+}
+
+# Prints what the servers' logs say of crashes, and fails if there was none.  A test
+# that kills its server (signal 9) and goes on could otherwise overlook one.
+crash_reports() {
+	find "$scratch" -name '*.log' -type f -exec cat {} + |
+		grep -aE -A20 ': runtime error: |ERROR: AddressSanitizer|by signal (4|6|7|8|11):'
 }
 
 # Starts a server that has only a socket in $scratch, and points PG* at it.
@@ -169,18 +173,12 @@ start_server() {
 }
 
 clean_up() {
-	local status=$? pid_file report
+	local status=$? pid_file
 
 	cd "$scratch" || exit
 	while read -r pid_file; do
 		as_server_user pg_ctl stop -s -m immediate -D "${pid_file%/*}" 2>/dev/null || :
 	done < <(find . -name postmaster.pid)
-	for report in sanitizer.*; do
-		if [[ -f $report ]]; then
-			cat "$report" >&2
-			status=1
-		fi
-	done
 	cd / && rm -rf "$scratch"
 	exit "$status"
 }
