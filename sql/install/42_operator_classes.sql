@@ -4,6 +4,10 @@
  * By convention, a support function declares its query as of the indexed type.
  */
 
+CREATE FUNCTION sku_store.gin_compare(bytea, bytea) RETURNS int
+    AS 'MODULE_PATHNAME', 'sku_gin_compare' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.gin_compare IS 'Internal: GIN support';
+
 CREATE FUNCTION sku_store.gin_extract_value(sku_store.search_keys, internal, internal)
     RETURNS internal
     AS 'MODULE_PATHNAME', 'sku_gin_extract_value' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
@@ -27,7 +31,7 @@ COMMENT ON FUNCTION sku_store.gin_triconsistent IS 'Internal: GIN support';
 
 CREATE OPERATOR CLASS sku_store.terms_ops DEFAULT FOR TYPE sku_store.search_keys USING gin AS
     OPERATOR 1 sku_store.@@ (sku_store.search_keys, sku_store.key_filter),
-    FUNCTION 1 pg_catalog.byteacmp,
+    FUNCTION 1 sku_store.gin_compare,
     FUNCTION 2 sku_store.gin_extract_value,
     FUNCTION 3 sku_store.gin_extract_query,
     FUNCTION 5 sku_store.gin_compare_partial,

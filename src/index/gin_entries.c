@@ -29,6 +29,7 @@ typedef struct AttrOfSkus
 	SkuSet skus;
 } AttrOfSkus;
 
+PG_FUNCTION_INFO_V1(sku_gin_compare);
 PG_FUNCTION_INFO_V1(sku_gin_extract_value);
 
 /* The tag, then the parts with a zero byte between them. */
@@ -91,6 +92,37 @@ entry_of_price(Price price)
 	char bucket[] = {(char) shift, (char) (price >> shift)};
 
 	return make_entry(ENTRY_PRICE, &(Bytes){bucket, sizeof(bucket)}, 1);
+}
+
+static inline Bytes
+entry_bytes(Datum datum)
+{
+	struct varlena *entry = (struct varlena *) DatumGetPointer(datum);
+
+	if (unlikely(VARATT_IS_COMPRESSED(entry) || VARATT_IS_EXTERNAL(entry)))
+		entry = pg_detoast_datum(entry);
+	return (Bytes){VARDATA_ANY(entry), (int) VARSIZE_ANY_EXHDR(entry)};
+}
+
+/* bytea's order.  Entries are short and differ early, so a loop beats memcmp(). */
+int
+entry_compare(Datum left, Datum right)
+{
+	Bytes a = entry_bytes(left);
+	Bytes b = entry_bytes(right);
+
+	for (int i = 0; i < Min(a.len, b.len); i++)
+	{
+		if (a.data[i] != b.data[i])
+			return (uint8) a.data[i] - (uint8) b.data[i];
+	}
+	return a.len - b.len;
+}
+
+Datum
+sku_gin_compare(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_INT32(entry_compare(PG_GETARG_DATUM(0), PG_GETARG_DATUM(1)));
 }
 
 static void

@@ -32,4 +32,6 @@ extern Datum entry_of_term(TermKind kind, Bytes name, Bytes value);
 /* The bucket of a price; buckets sort as their prices do. */
 extern Datum entry_of_price(Price price);
 
+extern int entry_compare(Datum left, Datum right);
+
 #endif /* SKU_STORE_GIN_ENTRIES_H */

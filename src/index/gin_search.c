@@ -9,7 +9,6 @@
 
 #include "access/gin.h"
 #include "miscadmin.h"
-#include "utils/fmgrprotos.h"
 
 #include "index/count_scan.h"
 #include "index/gin_entries.h"
@@ -372,8 +371,7 @@ sku_gin_extract_query(PG_FUNCTION_ARGS)
 Datum
 sku_gin_compare_partial(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_INT32(DatumGetBool(
-		DirectFunctionCall2(byteagt, PG_GETARG_DATUM(1), PG_GETARG_DATUM(3))));
+	PG_RETURN_INT32(entry_compare(PG_GETARG_DATUM(1), PG_GETARG_DATUM(3)) > 0);
 }
 
 static GinTernaryValue
