@@ -1,7 +1,7 @@
 # Commands that install what they lack, build for themselves, and run on a
 # throwaway server.  CONTRIBUTING.md describes them.
 
-PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+PYTHON3 ?= $(firstword $(wildcard /usr/bin/python3) python3)
 PRODUCTS ?= 100000
 FUZZ_SECONDS ?= 60
 FUZZ_SEED ?= 1
@@ -18,7 +18,7 @@ sanitize:
 
 fuzz:
 	@scripts/install_packages fuzz
-	@scripts/with_server $(PYTHON) -B test/fuzz/fuzz.py \
+	@scripts/with_server $(PYTHON3) -B test/fuzz/fuzz.py \
 		--seconds $(FUZZ_SECONDS) --seed $(FUZZ_SEED)
 
 lint:
@@ -27,7 +27,7 @@ lint:
 
 demo psql:
 	@scripts/install_packages demo
-	@scripts/with_server $(PYTHON) -B scripts/demo.py --products $(PRODUCTS) \
+	@scripts/with_server $(PYTHON3) -B scripts/demo.py --products $(PRODUCTS) \
 		$(if $(FILE),--file "$$FILE") $(if $(filter psql,$@),--prompt)
 
 bench:
@@ -35,7 +35,7 @@ bench:
 	@mkdir -p build/bench
 	@cc -O2 -Wall -Wextra $(COPT) -pthread -o build/bench/driver test/bench/*.c \
 		$$(pkg-config --cflags --libs libpq libmongoc-1.0)
-	@PYTHONPATH=scripts $(PYTHON) -B test/bench/bench.py --products $(PRODUCTS) \
+	@PYTHONPATH=scripts $(PYTHON3) -B test/bench/bench.py --products $(PRODUCTS) \
 		$(if $(MONGOD),--mongod $(MONGOD)) $(BENCH)
 
 dist:

@@ -36,7 +36,7 @@ What the SQL prints on standard error, SQLSTATE included.
 
 =item python()
 
-The interpreter that has psycopg: C<$PYTHON>, or else the system's.
+The interpreter that has psycopg: C<$PYTHON3>, or else the system's.
 
 =back
 
@@ -104,7 +104,7 @@ sub error_of
 
 sub python
 {
-	return $ENV{PYTHON} // (-x '/usr/bin/python3' ? '/usr/bin/python3' : 'python3');
+	return $ENV{PYTHON3} // (-x '/usr/bin/python3' ? '/usr/bin/python3' : 'python3');
 }
 
 1;
