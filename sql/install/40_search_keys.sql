@@ -39,7 +39,7 @@ CREATE TYPE sku_store.search_keys (
 COMMENT ON TYPE sku_store.search_keys IS
     'A product''s attributes, statuses, prices, ids and filter fields, without its stock';
 
-CREATE FUNCTION sku_store.make_search_keys(doc jsonb, filter_fields text[])
+CREATE FUNCTION sku_store.make_search_keys(doc sku_store.product, filter_fields text[])
     RETURNS sku_store.search_keys
     AS 'MODULE_PATHNAME', 'sku_make_search_keys' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.make_search_keys IS 'Internal: the search keys of a product';

@@ -2,7 +2,8 @@
  * What keeps a catalog's rows consistent, and storing a whole product.
  */
 
-CREATE FUNCTION sku_store.check_row(id text, doc jsonb, max_skus int) RETURNS boolean
+CREATE FUNCTION sku_store.check_row(id text, doc sku_store.product, max_skus int)
+    RETURNS boolean
     AS 'MODULE_PATHNAME', 'sku_check_row' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.check_row IS
     'Internal: the constraint of a catalog; id equals _id, and the SKUs are within max_skus';

@@ -62,7 +62,8 @@ catalog_max_skus(const Catalog *catalog)
 {
 	Relation relation = relation_open(catalog->relid, NoLock);
 	const TupleConstr *constraints = RelationGetDescr(relation)->constr;
-	Oid check_row = own_function("check_row", 3, (Oid[]){TEXTOID, JSONBOID, INT4OID});
+	Oid check_row =
+		own_function("check_row", 3, (Oid[]){TEXTOID, own_type(OWN_PRODUCT), INT4OID});
 	int max_skus = MAX_SKUS;
 
 	for (int i = 0; i < constraints->num_check; i++)

@@ -51,7 +51,7 @@ insert_product(const Catalog *catalog, const char *id, const Jsonb *doc,
 	bool inserted;
 
 	args_add_text(&args, id);
-	args_add_jsonb(&args, doc);
+	args_add_product(&args, doc);
 	inserted =
 		statement_run(
 			psprintf("INSERT INTO %s (id, doc) VALUES ($1, $2)%s RETURNING version",

@@ -13,6 +13,7 @@
 #include "utils/memutils.h"
 
 #include "catalog/statement.h"
+#include "index/own_objects.h"
 
 #define MAX_CACHED_STATEMENTS 256
 
@@ -70,6 +71,12 @@ int
 args_add_int64(Args *args, int64 value)
 {
 	return args_add(args, INT8OID, Int64GetDatum(value));
+}
+
+int
+args_add_product(Args *args, const Jsonb *product)
+{
+	return args_add(args, own_type(OWN_PRODUCT), PointerGetDatum(product));
 }
 
 /* An unused slot, or that of the statement which has been idle the longest. */

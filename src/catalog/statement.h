@@ -31,6 +31,9 @@ extern int args_add_text(Args *args, const char *value);
 extern int args_add_jsonb(Args *args, const Jsonb *value);
 extern int args_add_int64(Args *args, int64 value);
 
+/* Binds a document that is known to be valid, so the domain does not check it again. */
+extern int args_add_product(Args *args, const Jsonb *product);
+
 /* For volatile functions: takes a new snapshot.  Returns the number of rows. */
 extern uint64 statement_run(const char *sql, const Args *args);
 

@@ -48,7 +48,7 @@ catalog_write_product(const Catalog *catalog, const char *id, const Jsonb *doc)
 	int64 version;
 
 	args_add_text(&args, id);
-	args_add_jsonb(&args, doc);
+	args_add_product(&args, doc);
 	if (statement_run(
 			psprintf(
 				"UPDATE %s SET doc = $2 WHERE id OPERATOR(pg_catalog.=) $1 RETURNING version",

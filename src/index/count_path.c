@@ -18,7 +18,7 @@
 #include "utils/lsyscache.h"
 
 #include "index/count_scan.h"
-#include "index/layout.h"
+#include "index/own_objects.h"
 
 static set_rel_pathlist_hook_type previous_hook;
 
@@ -58,7 +58,7 @@ sole_clause(const RelOptInfo *rel, const RangeTblEntry *table)
 		return NULL;
 	filter = lsecond(clause->args);
 	if (!IsA(linitial(clause->args), Var) || !IsA(filter, Const) ||
-		filter->constisnull || !is_own_type(filter->consttype, "key_filter"))
+		filter->constisnull || filter->consttype != own_type(OWN_KEY_FILTER))
 		return NULL;
 	return gin_search_is_exact(DatumGetKeyFilter(filter->constvalue)) ? clause : NULL;
 }

@@ -7,44 +7,11 @@
  */
 #include "postgres.h"
 
-#include "access/transam.h"
-#include "catalog/namespace.h"
-#include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
 #include "rewrite/rewriteHandler.h"
-#include "utils/builtins.h"
 #include "utils/rel.h"
-#include "utils/syscache.h"
 
 #include "index/layout.h"
-
-Oid
-own_schema(void)
-{
-	return get_namespace_oid("sku_store", false);
-}
-
-Oid
-own_type(const char *name)
-{
-	return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum(name),
-						   ObjectIdGetDatum(own_schema()));
-}
-
-bool
-is_own_type(Oid type, const char *name)
-{
-	return type >= FirstNormalObjectId &&
-		   OidIsValid(get_namespace_oid("sku_store", true)) && type == own_type(name);
-}
-
-Oid
-own_function(const char *name, int nargs, const Oid *types)
-{
-	return GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum(name),
-						   PointerGetDatum(buildoidvector(types, nargs)),
-						   ObjectIdGetDatum(own_schema()));
-}
 
 static AttrNumber
 find_column(TupleDesc columns, const char *name, Oid type)
@@ -69,9 +36,10 @@ layout_read(Relation relation, Layout *layout)
 		return false;
 
 	layout->id = find_column(columns, "id", TEXTOID);
-	layout->doc = find_column(columns, "doc", own_type("product"));
+	layout->doc = find_column(columns, "doc", own_type(OWN_PRODUCT));
 	layout->version = find_column(columns, "version", INT8OID);
-	layout->search_keys = find_column(columns, "search_keys", own_type("search_keys"));
+	layout->search_keys =
+		find_column(columns, "search_keys", own_type(OWN_SEARCH_KEYS));
 
 	return layout->id && layout->doc && layout->version && layout->search_keys &&
 		   TupleDescAttr(columns, layout->search_keys - 1)->attgenerated;
@@ -100,13 +68,11 @@ layout_filter_fields(Relation relation, const Layout *layout)
 	Const *fields;
 
 	if (call == NULL || !IsA(call, FuncExpr) ||
-		call->funcid !=
-			own_function("make_search_keys", 2, (Oid[]){JSONBOID, TEXTARRAYOID}))
+		call->funcid != own_function("make_search_keys", 2,
+									 (Oid[]){own_type(OWN_PRODUCT), TEXTARRAYOID}))
 		return NULL;
 
 	doc = linitial(call->args);
-	if (IsA(doc, RelabelType))
-		doc = (Var *) ((RelabelType *) doc)->arg;
 	fields = lsecond(call->args);
 	if (!IsA(doc, Var) || doc->varattno != layout->doc || !IsA(fields, Const) ||
 		fields->constisnull)

@@ -8,6 +8,8 @@
 #include "utils/array.h"
 #include "utils/relcache.h"
 
+#include "index/own_objects.h"
+
 /* Users may add columns, and a partition may number them differently. */
 typedef struct Layout
 {
@@ -22,11 +24,5 @@ extern Layout layout_require(Relation relation);
 
 /* The fields that the keys are generated with; NULL if they are not our keys. */
 extern ArrayType *layout_filter_fields(Relation relation, const Layout *layout);
-
-/* Our own objects, by name; InvalidOid if there is none. */
-extern Oid own_schema(void);
-extern Oid own_type(const char *name);
-extern bool is_own_type(Oid type, const char *name); /* safe without the extension */
-extern Oid own_function(const char *name, int nargs, const Oid *types);
 
 #endif /* SKU_STORE_LAYOUT_H */

@@ -65,7 +65,7 @@ sibling_keys(const SupportRequestSimplify *request, ArrayType **fields)
 	keys = copyObject(doc);
 	keys->varattno = keys->varattnosyn = layout.search_keys;
 	keys->varnosyn = keys->varno;
-	keys->vartype = own_type("search_keys");
+	keys->vartype = own_type(OWN_SEARCH_KEYS);
 	return keys;
 }
 

@@ -5,7 +5,7 @@
 #include "postgres.h"
 
 #include "call.h"
-#include "index/layout.h"
+#include "index/own_objects.h"
 #include "search/search.h"
 
 #define BY_TERMS "search_keys OPERATOR(sku_store.@@) $1"
@@ -35,7 +35,7 @@ char *
 search_keys_condition(const KeyFilter *filter, bool in_price_order, Args *args)
 {
 	Assert(args->count == 0);
-	args_add(args, own_type("key_filter"), PointerGetDatum(filter));
+	args_add(args, own_type(OWN_KEY_FILTER), PointerGetDatum(filter));
 
 	/* In price order, the GiST index should reject rows before they are fetched. */
 	if (key_filter_has_prices(filter) || in_price_order)

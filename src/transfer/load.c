@@ -9,8 +9,10 @@
 
 #include "miscadmin.h"
 #include "utils/builtins.h"
+#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
+#include "index/own_objects.h"
 #include "transfer/import.h"
 
 #define BATCH_PRODUCTS 500
@@ -42,9 +44,9 @@ is_writing(const Import *import)
 }
 
 static void
-args_add_array(Args *args, Oid array_type, Oid element_type, Datum *elements, int count)
+args_add_array(Args *args, Oid element_type, Datum *elements, int count)
 {
-	args_add(args, array_type,
+	args_add(args, get_array_type(element_type),
 			 PointerGetDatum(construct_array(elements, count, element_type, -1, false,
 											 TYPALIGN_INT)));
 }
@@ -69,7 +71,7 @@ find_stored(Batch *batch)
 						 batch->import->catalog->name);
 	Args args = {0};
 
-	args_add_array(&args, TEXTARRAYOID, TEXTOID, batch->ids, batch->count);
+	args_add_array(&args, TEXTOID, batch->ids, batch->count);
 	return returned_ids(statement_search(sql, &args, NULL));
 }
 
@@ -109,8 +111,8 @@ insert_run(Batch *batch)
 	}
 
 	import->line = 0;
-	args_add_array(&args, TEXTARRAYOID, TEXTOID, batch->ids + start, length);
-	args_add_array(&args, JSONBARRAYOID, JSONBOID, batch->docs + start, length);
+	args_add_array(&args, TEXTOID, batch->ids + start, length);
+	args_add_array(&args, own_type(OWN_PRODUCT), batch->docs + start, length);
 	inserted = returned_ids(statement_run(
 		psprintf("INSERT INTO %s (id, doc) "
 				 "SELECT pg_catalog.unnest($1), pg_catalog.unnest($2) %s RETURNING id",
