@@ -21,6 +21,7 @@ typedef int64 Price;
 #define STOCK_UNTRACKED (-1)
 #define STOCK_INVALID (-2)
 
+/* From the most sellable to the least. */
 typedef enum SkuStatus
 {
 	STATUS_IN_STOCK,

@@ -111,6 +111,11 @@ extern void draft_untrack(Draft *draft, int line, JsonbValue *sku,
 extern bool draft_hoist_shared_fields(Draft *draft);
 extern void draft_check_size(int line, int64 bytes);
 
+/* availability.c */
+extern bool availability_of_word(const JsonbValue *value, SkuStatus *status);
+extern SkuStatus availability_of_object(const JsonbValue *object);
+extern void availability_set(Draft *draft, int line, JsonbValue *sku, SkuStatus status);
+
 /* check.c: the document to store, or NULL after telling the report why */
 extern Jsonb *draft_check(Draft *draft, const JsonbValue *stored);
 

@@ -180,25 +180,24 @@ gather_attrs(Draft *draft, JsonbValue *sku)
 	}
 }
 
-static bool
-is_unpublished(const JsonbValue *product)
+/* A document that was written for us means the status that it gives. */
+static void
+shape_status(Draft *draft, JsonbValue *sku, bool is_foreign)
 {
-	static const char *const flags[] = {"published", "isPublished", "is_published",
-										"active",	 "isActive",	"is_active",
-										NULL};
-	JsonbValue value;
+	SkuStatus of_product;
+	SkuStatus of_sku;
 
-	if (first_field(product, flags, &value) && value.type == jbvBool)
-		return !value.val.boolean;
-	return jv_field(product, "status", &value) &&
-		   (jv_is_string(&value, "draft") || jv_is_string(&value, "archived") ||
-			jv_is_string(&value, "inactive"));
+	if (!is_foreign && has_field(sku, "status"))
+		return;
+	of_product = availability_of_object(&draft->doc);
+	of_sku = availability_of_object(sku);
+	if (of_product != STATUS_IN_STOCK || of_sku != STATUS_IN_STOCK)
+		availability_set(draft, draft->origin.line, sku, Max(of_product, of_sku));
 }
 
 static void
-shape_sku(Draft *draft, JsonbValue *sku)
+shape_sku(Draft *draft, JsonbValue *sku, bool is_foreign)
 {
-	Report *report = &draft->import->report;
 	JsonbValue *attrs;
 	JsonbValue price;
 
@@ -211,16 +210,11 @@ shape_sku(Draft *draft, JsonbValue *sku)
 
 	if (!has_field(sku, "price") && jv_field(&draft->doc, "price", &price))
 	{
-		report_once(report, draft->origin.line,
+		report_once(&draft->import->report, draft->origin.line,
 					"a SKU without a price takes its product's");
 		jv_set(sku, "price", price);
 	}
-	if (!has_field(sku, "status") && is_unpublished(&draft->doc))
-	{
-		report_once(report, draft->origin.line,
-					"the SKUs of unpublished products are off_shelf");
-		jv_set(sku, "status", jv_string(status_name(STATUS_OFF_SHELF)));
-	}
+	shape_status(draft, sku, is_foreign);
 }
 
 /* A product with a price and no SKUs is its own only SKU. */
@@ -278,7 +272,7 @@ shape_skus(Draft *draft, bool is_foreign)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (jv_is_object(jv_edit_element(skus, i)))
-			shape_sku(draft, jv_edit_element(skus, i));
+			shape_sku(draft, jv_edit_element(skus, i), is_foreign);
 	}
 	if (is_foreign && jv_length(skus) > 1 && draft_hoist_shared_fields(draft))
 		report_once(

@@ -82,8 +82,7 @@ static void
 shape_stock(Draft *draft, JsonbValue *variant, bool published)
 {
 	JsonbValue quantity = take(variant, "inventory_quantity");
-	JsonbValue available = take(variant, "available");
-	SkuStatus status = STATUS_IN_STOCK;
+	SkuStatus status = published ? availability_of_object(variant) : STATUS_OFF_SHELF;
 	JsonbValue tracker;
 
 	if (jv_field(variant, "inventory_management", &tracker) &&
@@ -93,12 +92,8 @@ shape_stock(Draft *draft, JsonbValue *variant, bool published)
 		keep(variant, "stock", quantity);
 	jv_remove(variant, "inventory_management");
 	jv_remove(variant, "old_inventory_quantity");
-
-	if (!published)
-		status = STATUS_OFF_SHELF;
-	else if (available.type == jbvBool && !available.val.boolean)
-		status = STATUS_OUT_OF_STOCK;
-	jv_set(variant, "status", jv_string(status_name(status)));
+	jv_remove(variant, "available");
+	availability_set(draft, draft->origin.line, variant, status);
 }
 
 static void
@@ -134,10 +129,8 @@ is_published(const JsonbValue *product)
 {
 	JsonbValue value;
 
-	if (jv_field(product, "status", &value) &&
-		(jv_is_string(&value, "draft") || jv_is_string(&value, "archived")))
-		return false;
-	return !jv_field(product, "published_at", &value) || value.type != jbvNull;
+	return availability_of_object(product) != STATUS_OFF_SHELF &&
+		   (!jv_field(product, "published_at", &value) || value.type != jbvNull);
 }
 
 static void

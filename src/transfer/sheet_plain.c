@@ -105,10 +105,10 @@ plain_build(const Sheet *sheet, Draft *draft, const Row *rows, int nrows)
 		JsonbValue sku = sheet_start_sku(sheet, row);
 
 		CHECK_FOR_INTERRUPTS();
-		jv_set(&sku, "status",
-			   jv_string(sheet_is_published(sheet, draft, row) ?
-							 sheet_cell(sheet, row, ROLE_STATUS) :
-							 status_name(STATUS_OFF_SHELF)));
+		if (sheet_is_published(sheet, draft, row))
+			jv_set(&sku, "status", jv_string(sheet_cell(sheet, row, ROLE_STATUS)));
+		else
+			availability_set(draft, row->line, &sku, STATUS_OFF_SHELF);
 		sheet_add_options(sheet, draft, row, rows, &sku);
 		sheet_add_fields(sheet, draft, row, &draft->doc, &sku);
 		if (row > rows)

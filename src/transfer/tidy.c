@@ -108,31 +108,13 @@ tidy_stock(Draft *draft, JsonbValue *sku, Origin origin)
 static void
 tidy_status(JsonbValue *sku)
 {
-	static const struct
-	{
-		const char *word;
-		SkuStatus status;
-	} words[] = {
-		{"in_stock", STATUS_IN_STOCK},		 {"instock", STATUS_IN_STOCK},
-		{"active", STATUS_IN_STOCK},		 {"available", STATUS_IN_STOCK},
-		{"published", STATUS_IN_STOCK},		 {"out_of_stock", STATUS_OUT_OF_STOCK},
-		{"outofstock", STATUS_OUT_OF_STOCK}, {"sold_out", STATUS_OUT_OF_STOCK},
-		{"off_shelf", STATUS_OFF_SHELF},	 {"inactive", STATUS_OFF_SHELF},
-		{"draft", STATUS_OFF_SHELF},		 {"archived", STATUS_OFF_SHELF},
-		{"unpublished", STATUS_OFF_SHELF}};
 	JsonbValue *value = jv_edit_field(sku, "status");
 	SkuStatus status;
-	char *word;
 
 	if (is_blank(value))
 		jv_remove(sku, "status");
-	else if (value->type == jbvString && !status_parse(value, &status))
-	{
-		word = naming_field(jv_cstring(value));
-		for (size_t i = 0; i < lengthof(words); i++)
-			if (strcmp(word, words[i].word) == 0)
-				*value = jv_string(status_name(words[i].status));
-	}
+	else if (availability_of_word(value, &status))
+		*value = jv_string(status_name(status));
 }
 
 static void
