@@ -101,6 +101,9 @@ extern const Dialect shopify_dialect;
 extern const Dialect woocommerce_dialect;
 extern const Dialect plain_dialect;
 
+/* woocommerce_headers.c */
+extern const ColumnSpec woocommerce_specs[];
+
 /* sheet_header.c: finds the separator, the header and the dialect */
 extern Sheet sheet_open(Import *import);
 

@@ -30,7 +30,7 @@ static const ColumnSpec shopify_specs[] = {
 	{ROLE_PRODUCT_TEXT, "category", "type|customproducttype"},
 	{ROLE_PRODUCT_TEXT, "product_category", "productcategory|standardizedproducttype"},
 	{ROLE_PRODUCT_LIST, "tags", "tags"},
-	{ROLE_SKU_CODE_TEXT, "barcode", "variantbarcode|barcode"},
+	{ROLE_SKU_CODE_TEXT, "barcode", "variantbarcode|barcode|variantbarcodes|barcodes"},
 	{ROLE_SKU_CODE_TEXT, "image", "variantimage|variantimageurl"},
 	{ROLE_SKU_CODE_TEXT, "tax_code", "varianttaxcode|taxcode"},
 	{ROLE_SKU_MONEY, "compare_at_price", "variantcompareatprice|compareatprice"},

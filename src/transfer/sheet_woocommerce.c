@@ -15,31 +15,6 @@
 
 #define ISO_DATE_LENGTH 10
 
-static const ColumnSpec woocommerce_specs[] = {
-	{ROLE_ID, "_id", "id"},
-	{ROLE_TYPE, "type", "type"},
-	{ROLE_SKU_CODE, "sku_id", "sku"},
-	{ROLE_PARENT, "parent", "parent"},
-	{ROLE_PRICE, "price", "regularprice"},
-	{ROLE_SALE_PRICE, "sale_price", "saleprice"},
-	{ROLE_SALE_START, NULL, "datesalepricestarts"},
-	{ROLE_SALE_END, NULL, "datesalepriceends"},
-	{ROLE_STOCK, "stock", "stock"},
-	{ROLE_STATUS, "status", "instock"},
-	{ROLE_PUBLISHED, "published", "published"},
-	{ROLE_OPTION_NAME, NULL, "attribute#name"},
-	{ROLE_OPTION_VALUE, NULL, "attribute#values|attribute#value"},
-	{ROLE_PRODUCT_TEXT, "name", "name"},
-	{ROLE_PRODUCT_TEXT, "description", "description"},
-	{ROLE_PRODUCT_TEXT, "short_description", "shortdescription"},
-	{ROLE_PRODUCT_LIST, "brand", "brands|brand"},
-	{ROLE_PRODUCT_LIST, "category", "categories"},
-	{ROLE_PRODUCT_LIST, "tags", "tags"},
-	{ROLE_PRODUCT_LIST, "images", "images"},
-	{ROLE_SKU_CODE_TEXT, "barcode", "gtinupceanorisbn|barcode"},
-	{ROLE_SKU_MEASURE, "weight", "weight"},
-	{0}};
-
 static bool
 woocommerce_accepts(const Sheet *sheet, bool detecting)
 {
@@ -176,6 +151,44 @@ add_weight_unit(const Sheet *sheet, JsonbValue *object)
 			   jv_string_len(unit + 1, (int) strcspn(unit + 1, ")")));
 }
 
+/* WooCommerce writes a line feed as \n, and those two characters as \\n. */
+static void
+restore_line_ends(JsonbValue *text)
+{
+	char *start;
+	char *end;
+
+	if (text == NULL || text->type != jbvString)
+		return;
+	start = end = jv_cstring(text);
+	for (const char *next = start; *next != '\0'; next++)
+	{
+		/* The carriage return of a CRLF stays in the file, as a line end of its own. */
+		if (strchr("\r\n", *next) != NULL && strncmp(next + 1, "\\n", 2) == 0)
+			continue;
+		if (strncmp(next, "\\n", 2) == 0)
+		{
+			*end++ = '\n';
+			next++;
+		}
+		else if (strncmp(next, "\\\\n", 3) == 0)
+			*end++ = *++next;
+		else
+			*end++ = *next;
+	}
+	*text = jv_string_len(start, (int) (end - start));
+}
+
+static void
+add_fields(const Sheet *sheet, Draft *draft, const Row *row, JsonbValue *described,
+		   JsonbValue *weighed)
+{
+	sheet_add_fields(sheet, draft, row, described, weighed);
+	restore_line_ends(jv_edit_field(described, "description"));
+	restore_line_ends(jv_edit_field(described, "short_description"));
+	add_weight_unit(sheet, weighed);
+}
+
 /* An attribute with one value goes to "attrs"; with several, to the product. */
 static void
 add_attributes(const Sheet *sheet, Draft *draft, const Row *row, JsonbValue *attrs)
@@ -215,14 +228,10 @@ add_sku(const Sheet *sheet, Draft *draft, const Row *row, bool published)
 	JsonbValue images;
 
 	if (!sheet_is_published(sheet, draft, row) || !published)
-	{
-		report_once(&draft->import->report, row->line,
-					"the SKUs of unpublished products are off_shelf");
 		status = STATUS_OFF_SHELF;
-	}
 	else if (sheet_says(sheet_cell(sheet, row, ROLE_STATUS), "0|0.0|false|no"))
 		status = STATUS_OUT_OF_STOCK;
-	jv_set(&sku, "status", jv_string(status_name(status)));
+	availability_set(draft, row->line, &sku, status);
 	if (sheet_says(sheet_cell(sheet, row, ROLE_STOCK), "parent"))
 		jv_remove(&sku, "stock");
 	if (*row_id(sheet, row) != '\0')
@@ -230,9 +239,7 @@ add_sku(const Sheet *sheet, Draft *draft, const Row *row, bool published)
 
 	apply_sale(sheet, draft, row, &sku);
 	add_attributes(sheet, draft, row, jv_edit_field(&sku, "attrs"));
-	sheet_add_fields(sheet, draft, row, is_variation(sheet, row) ? &sku : &draft->doc,
-					 &sku);
-	add_weight_unit(sheet, &sku);
+	add_fields(sheet, draft, row, is_variation(sheet, row) ? &sku : &draft->doc, &sku);
 	if (jv_field(&sku, "images", &images) && jv_is_array(&images) &&
 		jv_length(&images) == 1)
 	{
@@ -248,8 +255,7 @@ add_variable_product(const Sheet *sheet, Draft *draft, const Row *parent,
 {
 	bool published = sheet_is_published(sheet, draft, parent);
 
-	sheet_add_fields(sheet, draft, parent, &draft->doc, &draft->doc);
-	add_weight_unit(sheet, &draft->doc);
+	add_fields(sheet, draft, parent, &draft->doc, &draft->doc);
 	add_attributes(sheet, draft, parent, NULL);
 	if (*row_id(sheet, parent) != '\0')
 		jv_set(&draft->doc, "woocommerce_id", jv_string(row_id(sheet, parent)));
