@@ -46,7 +46,6 @@ access_run_as(Oid role, const char *sql, const Args *args)
 
 	GetUserIdAndSecContext(&caller, &context);
 	SetUserIdAndSecContext(role, context | SECURITY_LOCAL_USERID_CHANGE |
-									 SECURITY_RESTRICTED_OPERATION |
 									 SECURITY_NOFORCE_RLS);
 	rows = statement_run(sql, args);
 	SetUserIdAndSecContext(caller, context);
