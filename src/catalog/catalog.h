@@ -49,6 +49,7 @@ extern bool catalog_read_product(const Catalog *catalog, const char *id,
 extern bool catalog_lock_product(const Catalog *catalog, const char *id,
 								 StoredProduct *stored); /* FOR NO KEY UPDATE */
 extern int64 catalog_write_product(const Catalog *catalog, const char *id,
+								   int64 locked_version,
 								   const Jsonb *doc); /* returns the new version */
 pg_noreturn extern void catalog_report_skipped_write(const Catalog *catalog,
 													 const char *id);

@@ -84,7 +84,7 @@ edit_locked_product(Edit *edit, const char *id, StoredProduct stored)
 	if (!jv_equal(&after, &before))
 	{
 		stored.doc = doc;
-		stored.version = catalog_write_product(edit->catalog, id, doc);
+		stored.version = catalog_write_product(edit->catalog, id, stored.version, doc);
 		edit->modified++;
 	}
 	if (edit->only_one)

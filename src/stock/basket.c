@@ -142,8 +142,8 @@ basket_write(Basket *basket)
 		BasketItem *item = &basket->items[i];
 
 		if (item->changed)
-			item->version = catalog_write_product(basket->catalog, item->id,
-												  jv_to_jsonb(&item->product));
+			item->version = catalog_write_product(
+				basket->catalog, item->id, item->version, jv_to_jsonb(&item->product));
 	}
 }
 

@@ -129,6 +129,7 @@ order_delete(const Companion *orders, const Order *order)
 	companion_run(orders, psprintf("DELETE FROM %s " THIS_ORDER, orders->name), &args);
 }
 
+/* To a trigger, an order that is still being placed does not exist yet. */
 Jsonb *
 order_describe(const Companion *orders, const char *id)
 {
@@ -140,7 +141,7 @@ order_describe(const Companion *orders, const char *id)
 			psprintf("SELECT pg_catalog.jsonb_build_object('order_id', order_id, "
 					 "'state', state, 'lines', lines, 'placed_at', placed_at, "
 					 "'changed_at', changed_at, 'expires_at', expires_at) "
-					 "FROM %s " THIS_ORDER,
+					 "FROM %s " THIS_ORDER " AND lines IS NOT NULL",
 					 orders->name),
 			&args) == 0)
 		return NULL;
