@@ -79,3 +79,19 @@ DROP EXTENSION sku_store CASCADE;
 DROP SCHEMA sku_store CASCADE;
 CREATE EXTENSION sku_store;
 SELECT count(*) FROM sku_store.attr_options;
+
+-- A schema that another role owns is refused if it holds code, and else taken over.
+DROP EXTENSION sku_store;
+DROP SCHEMA sku_store;
+CREATE ROLE regress_owner;
+CREATE SCHEMA sku_store AUTHORIZATION regress_owner;
+SET ROLE regress_owner;
+GRANT CREATE ON SCHEMA sku_store TO PUBLIC;
+CREATE FUNCTION sku_store.is_term(text, varchar) RETURNS boolean RETURN true;
+RESET ROLE;
+CREATE EXTENSION sku_store;
+DROP FUNCTION sku_store.is_term;
+CREATE EXTENSION sku_store;
+SELECT has_schema_privilege('regress_owner', 'sku_store', 'CREATE') AS may_create,
+       has_schema_privilege('regress_owner', 'sku_store', 'USAGE') AS may_use;
+DROP ROLE regress_owner;
