@@ -57,6 +57,18 @@ SELECT define_value('color', 'green', aliases => '{vert}');
 EXECUTE literal;
 RESET plan_cache_mode;
 
+-- The search functions plan for their arguments whatever the session forces.
+SET plan_cache_mode = force_generic_plan;
+BEGIN;
+SELECT pg_stat_get_xact_numscans('products_pkey'::regclass) AS scans_before \gset
+SELECT id FROM find('products', '{"brand": "b7"}', page_size => 1);
+SELECT pg_stat_get_xact_numscans('products_pkey'::regclass) - :scans_before AS scans_in_id_order;
+SELECT pg_stat_get_xact_numscans('products_pkey'::regclass) AS scans_before \gset
+SELECT id FROM find('products', '{"skus.attrs.color": "white"}', page_size => 1);
+SELECT pg_stat_get_xact_numscans('products_pkey'::regclass) - :scans_before AS scans_in_id_order;
+COMMIT;
+RESET plan_cache_mode;
+
 -- The rewrite keeps SQL's meaning: under NOT, in an outer join, in a grouping set.
 SELECT count(*) FROM products WHERE NOT matches(doc, '{"skus.attrs.color": "black"}');
 SELECT matches(doc, '{}') FROM (VALUES ('none')) v(id) LEFT JOIN products USING (id);
@@ -66,6 +78,12 @@ SELECT matches(doc, '{}') FROM products WHERE id = 'p1' GROUP BY ROLLUP (doc) OR
 SELECT scans('SELECT id FROM products WHERE min_price(doc) < 5');
 SELECT scans('SELECT id FROM products ORDER BY max_price(doc) DESC LIMIT 1');
 SELECT id, max_price(doc) FROM products ORDER BY 2 DESC LIMIT 1;
+
+-- An index of one's own serves them if it names them as the planner does.
+BEGIN;
+CREATE INDEX by_brand ON products ((doc ->> 'brand'), keys_min_price(search_keys));
+SELECT scans($$SELECT id FROM products WHERE doc ->> 'brand' = 'b7' ORDER BY min_price(doc) LIMIT 1$$);
+ROLLBACK;
 
 -- In price order a common filter reads the first few rows, and a rare one sorts.
 SELECT name, scans_in(ARRAY(SELECT explain_find('products', filter, '{"skus.price": 1}')))

@@ -51,9 +51,11 @@ COMMENT ON FUNCTION sku_store.check_filter_fields IS
 
 CREATE FUNCTION sku_store.keys_min_price(sku_store.search_keys) RETURNS numeric
     AS 'MODULE_PATHNAME', 'sku_keys_min_price' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION sku_store.keys_min_price IS 'Internal: min_price, from the search keys';
+COMMENT ON FUNCTION sku_store.keys_min_price IS
+    'min_price, from the search keys; the form to use in an index on a catalog';
 
 CREATE FUNCTION sku_store.keys_max_price(sku_store.search_keys) RETURNS numeric
     AS 'MODULE_PATHNAME', 'sku_keys_max_price' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION sku_store.keys_max_price IS 'Internal: max_price, from the search keys';
+COMMENT ON FUNCTION sku_store.keys_max_price IS
+    'max_price, from the search keys; the form to use in an index on a catalog';
 

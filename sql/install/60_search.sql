@@ -1,7 +1,8 @@
 /*
  * Storefront search.
  *
- * Compiling a plan takes longer than these searches do, so the JIT is off.
+ * Compiling a plan takes longer than these searches do, so the JIT is off.  The
+ * best plan depends on the filter, so a session must not force generic ones.
  */
 
 CREATE FUNCTION sku_store.find(catalog regclass, filter jsonb = '{}', sort jsonb = NULL,
@@ -9,7 +10,8 @@ CREATE FUNCTION sku_store.find(catalog regclass, filter jsonb = '{}', sort jsonb
     RETURNS TABLE (id text, doc jsonb, matching_skus jsonb, price numeric,
                    version bigint, cursor text)
     AS 'MODULE_PATHNAME', 'sku_find'
-    LANGUAGE C STABLE PARALLEL RESTRICTED SET jit = off ROWS 20;
+    LANGUAGE C STABLE PARALLEL RESTRICTED
+    SET jit = off SET plan_cache_mode = auto ROWS 20;
 COMMENT ON FUNCTION sku_store.find IS
     'A page of the products that match a filter; after takes a row''s cursor';
 
@@ -17,21 +19,24 @@ CREATE FUNCTION sku_store.explain_find(catalog regclass, filter jsonb = '{}',
                                        sort jsonb = NULL, page_size int = 20,
                                        after text = NULL, run boolean = false)
     RETURNS SETOF text
-    AS 'MODULE_PATHNAME', 'sku_explain_find' LANGUAGE C SET jit = off ROWS 20;
+    AS 'MODULE_PATHNAME', 'sku_explain_find' LANGUAGE C
+    SET jit = off SET plan_cache_mode = auto ROWS 20;
 COMMENT ON FUNCTION sku_store.explain_find IS
     'The plan that find uses; with run, as EXPLAIN ANALYZE shows it';
 
 CREATE FUNCTION sku_store.count_products(catalog regclass, filter jsonb = '{}')
     RETURNS bigint
     AS 'MODULE_PATHNAME', 'sku_count_products'
-    LANGUAGE C STABLE PARALLEL RESTRICTED SET jit = off;
+    LANGUAGE C STABLE PARALLEL RESTRICTED
+    SET jit = off SET plan_cache_mode = auto;
 COMMENT ON FUNCTION sku_store.count_products IS
     'The number of products that match a filter';
 
 CREATE FUNCTION sku_store.price_range(catalog regclass, filter jsonb = '{}')
     RETURNS TABLE (min_price numeric, max_price numeric)
     AS 'MODULE_PATHNAME', 'sku_price_range'
-    LANGUAGE C STABLE PARALLEL RESTRICTED SET jit = off ROWS 1;
+    LANGUAGE C STABLE PARALLEL RESTRICTED
+    SET jit = off SET plan_cache_mode = auto ROWS 1;
 COMMENT ON FUNCTION sku_store.price_range IS
     'The lowest and the highest price of the matching SKUs, for a price slider';
 
@@ -39,7 +44,8 @@ CREATE FUNCTION sku_store.facets(catalog regclass, filter jsonb = '{}',
                                  fields text[] = NULL)
     RETURNS TABLE (field text, value text, label text, products bigint)
     AS 'MODULE_PATHNAME', 'sku_facets'
-    LANGUAGE C STABLE PARALLEL RESTRICTED SET jit = off ROWS 50;
+    LANGUAGE C STABLE PARALLEL RESTRICTED
+    SET jit = off SET plan_cache_mode = auto ROWS 50;
 COMMENT ON FUNCTION sku_store.facets IS
     'For each value of each field, the number of products that choosing it would find';
 

@@ -161,7 +161,6 @@ class Checker:
         bound = SQL("EXECUTE bound({})").format(Literal(search.filter))
         yield "literal", sorted(id_ for id_, in self.run(literal)), search.ids
 
-        # For no longer, as the functions would keep their first plans too.
         if not self.options.custom_plans:
             self.run("SET plan_cache_mode = force_generic_plan")
         yield "bound", sorted(id_ for id_, in self.run(bound)), search.ids
