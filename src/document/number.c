@@ -63,6 +63,12 @@ scale_to_integer(Numeric number, int shift, int64 *result)
 }
 
 bool
+number_is_short(Numeric number)
+{
+	return (word_at(VARDATA_ANY(number), 0) & FORM_MASK) == FORM_SHORT;
+}
+
+bool
 number_to_integer(Numeric number, int64 *result)
 {
 	return scale_to_integer(number, 0, result);

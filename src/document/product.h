@@ -89,6 +89,7 @@ extern bool status_parse(const JsonbValue *value, SkuStatus *status);
 extern SkuStatus status_following(SkuStatus status, int32 stock);
 
 /* number.c */
+extern bool number_is_short(Numeric number);				  /* at most 320 digits */
 extern bool number_to_integer(Numeric number, int64 *result); /* whole, under 10^18 */
 extern bool number_to_price(Numeric number, Price *result);	  /* a valid price */
 extern int32 number_to_stock(const JsonbValue *value);		  /* or STOCK_INVALID */

@@ -17,6 +17,10 @@
 #define MAX_PAIRED_ATTRS 4
 #define MAX_PAIR_ENTRIES 256
 
+/* GIN takes quadratic time to start a scan, and then visits every entry for each row.
+ */
+#define MAX_SEARCH_ENTRIES 2048
+
 #define ALL_STATUSES ((1 << STATUS_COUNT) - 1)
 
 typedef struct Formula
@@ -290,15 +294,51 @@ for_node(Search *search, const KeyNode *node)
 	}
 }
 
+static int
+count_entries(const Formula *formula)
+{
+	int count = formula->op == FORMULA_ENTRY;
+	ListCell *cell;
+
+	check_stack_depth();
+	foreach(cell, formula->children)
+		count += count_entries(lfirst(cell));
+	return count;
+}
+
+/* Keeps those parts of an AND for which there are entries left. */
+static Formula *
+within_budget(Search *search, Formula *formula, int *entries_left)
+{
+	int count = count_entries(formula);
+	List *parts = NIL;
+	ListCell *cell;
+
+	if (count <= *entries_left)
+	{
+		*entries_left -= count;
+		return formula;
+	}
+	search->exact = false;
+	if (formula->op != FORMULA_AND)
+		return NULL;
+	foreach(cell, formula->children)
+		parts = lappend(parts, within_budget(search, lfirst(cell), entries_left));
+	return all_of(parts);
+}
+
 static Search *
 plan_search(const KeyFilter *filter)
 {
 	Search *search = palloc(sizeof(Search));
+	int entries_left = MAX_SEARCH_ENTRIES;
 
 	search->exact = !key_filter_has_rank_limits(filter);
 	search->formula = filter->scope.summaries_only ?
 						  new_formula((Formula){.op = FORMULA_OR}) :
 						  for_node(search, filter->program);
+	if (search->formula != NULL)
+		search->formula = within_budget(search, search->formula, &entries_left);
 	return search;
 }
 

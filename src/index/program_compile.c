@@ -13,6 +13,9 @@
 #include "index/program.h"
 #include "query/sku_conditions.h"
 
+/* A program tries prices one by one, where the filter itself would bisect them. */
+#define MAX_PRICE_CHOICES 256
+
 typedef struct Compiler
 {
 	StringInfo out;
@@ -103,15 +106,20 @@ emit_in(Compiler *compiler, const Filter *filter, TermKind kind, Bytes name)
 	emit_terms(compiler, KEY_IN, kind, name, values, nvalues);
 }
 
+/* Terms spell numbers out, and 1e100000 would take a hundred kilobytes. */
 static bool
-has_operand(const Filter *filter, enum jbvType type)
+operands_are_terms(const Filter *filter)
 {
 	for (int i = 0; i < filter->noperands; i++)
 	{
-		if (filter->operands[i].type == type)
-			return true;
+		const JsonbValue *operand = &filter->operands[i];
+
+		if (operand->type == jbvNumeric ?
+				!number_is_short(operand->val.numeric) :
+				operand->type != jbvString && operand->type != jbvBool)
+			return false;
 	}
-	return false;
+	return true;
 }
 
 /* Null also matches a SKU that lacks the attribute. */
@@ -131,13 +139,13 @@ static void
 compile_term_leaf(Compiler *compiler, const Filter *filter, TermKind kind, Bytes name)
 {
 	bool hashed = kind == TERM_PRODUCT_ID || kind == TERM_SKU_ID;
-	bool has_null = has_operand(filter, jbvNull);
-	bool only_terms = !has_null && !has_operand(filter, jbvBinary) &&
-					  !has_operand(filter, jbvObject) && !has_operand(filter, jbvArray);
+	/* Null sorts before all other operands. */
+	bool has_null = filter->noperands > 0 && filter->operands[0].type == jbvNull;
 
 	if (filter->kind == FILTER_EXISTS && kind == TERM_ATTR)
 		emit_terms(compiler, KEY_EXISTS, kind, name, NULL, 0);
-	else if (filter->kind != FILTER_IN || (kind == TERM_FIELD && !only_terms) ||
+	else if (filter->kind != FILTER_IN ||
+			 (kind == TERM_FIELD && !operands_are_terms(filter)) ||
 			 (hashed && compiler->negated))
 		emit_unknown(compiler);
 	else if (kind == TERM_ATTR && has_null)
@@ -194,7 +202,8 @@ emit_price(Compiler *compiler, FilterKind comparison, const JsonbValue *operand)
 static void
 compile_price_leaf(Compiler *compiler, const Filter *filter)
 {
-	if (filter->kind < FILTER_IN || filter->kind > FILTER_GE)
+	if (filter->kind < FILTER_IN || filter->kind > FILTER_GE ||
+		filter->noperands > MAX_PRICE_CHOICES)
 		emit_unknown(compiler);
 	else if (filter->noperands == 1)
 		emit_price(compiler, filter->kind, &filter->operands[0]);

@@ -58,6 +58,7 @@ normalize_attr_value(const char *attr, JsonbValue *value)
 	if (spelling == NULL)
 		return true;
 	code = vocabulary_resolve_value(attr, spelling, strlen(spelling), &retired);
+	pfree(spelling);
 	if (code != NULL)
 		*value = jv_string(code);
 	return code != NULL;
