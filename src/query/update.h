@@ -8,7 +8,7 @@
 #include "query/filter.h"
 
 #define MAX_UPDATE_PATHS 5000
-#define MAX_UPDATE_TARGETS 100000
+#define MAX_UPDATE_VALUES 100000
 #define MAX_ARRAY_FILTERS 1000
 #define MAX_ARRAY_PADDING 10000
 
@@ -40,6 +40,7 @@ struct Change
 	FieldPath path;
 	Filter **step_filters; /* by step: the array filter of a $[name], else NULL */
 	JsonbValue operand;
+	int nvalues; /* that it writes to each target: more than 1 with $each */
 	void *prepared;
 };
 

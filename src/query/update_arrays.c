@@ -36,8 +36,9 @@ typedef struct Pull
 
 /* What is to be added: the array under $each, or else the operand itself. */
 static JsonbValue
-values_to_add(const JsonbValue *operand, bool *has_each)
+values_to_add(Change *change, bool *has_each)
 {
+	const JsonbValue *operand = &change->operand;
 	JsonbValue values;
 
 	*has_each = jv_field(operand, "$each", &values);
@@ -48,6 +49,7 @@ values_to_add(const JsonbValue *operand, bool *has_each)
 		values = jv_array();
 		jv_append(&values, *operand);
 	}
+	change->nvalues = Max(jv_length(&values), 1);
 	return values;
 }
 
@@ -112,7 +114,7 @@ push_prepare(Change *change, Place place)
 	JvScan scan;
 	JsonbValue name, operand;
 
-	push->values = values_to_add(&change->operand, &has_each);
+	push->values = values_to_add(change, &has_each);
 	jv_open(&push->values);
 	push->position = push->slice = PG_INT32_MAX;
 	if (!has_each)
@@ -160,8 +162,9 @@ compare_items(const void *a_item, const void *b_item, void *direction)
 	return order != 0 ? order * *(int *) direction : a->index - b->index;
 }
 
-static void
-sort_array(JsonbValue *array, Push *push)
+/* Equal elements keep their order. */
+static SortItem *
+sorted_items(const JsonbValue *array, const FieldPath *sort_by, int direction)
 {
 	int length = jv_length(array);
 	SortItem *items = palloc_extended(length * sizeof(SortItem), MCXT_ALLOC_HUGE);
@@ -170,10 +173,18 @@ sort_array(JsonbValue *array, Push *push)
 	{
 		JsonbValue element = jv_element(array, i);
 
-		items[i] = (SortItem){sort_key(&push->sort_by, element), element, i};
+		items[i] = (SortItem){sort_key(sort_by, element), element, i};
 	}
-	qsort_arg(items, length, sizeof(SortItem), compare_items, &push->direction);
-	for (int i = 0; i < length; i++)
+	qsort_arg(items, length, sizeof(SortItem), compare_items, &direction);
+	return items;
+}
+
+static void
+sort_array(JsonbValue *array, const Push *push)
+{
+	const SortItem *items = sorted_items(array, &push->sort_by, push->direction);
+
+	for (int i = 0; i < jv_length(array); i++)
 		*jv_edit_element(array, i) = items[i].element;
 }
 
@@ -210,7 +221,7 @@ void
 add_to_set_prepare(Change *change, Place place)
 {
 	bool has_each;
-	JsonbValue values = values_to_add(&change->operand, &has_each);
+	JsonbValue values = values_to_add(change, &has_each);
 
 	query_expect_operand(!has_each || jv_length(&change->operand) == 1, "$addToSet",
 						 "a value, or $each alone", &change->operand);
@@ -219,32 +230,33 @@ add_to_set_prepare(Change *change, Place place)
 	change->operand = values;
 }
 
-static bool
-array_contains(const JsonbValue *array, const JsonbValue *value)
+/* For each element, whether an earlier one equals it. */
+static bool *
+find_repeats(const JsonbValue *array)
 {
-	JvScan scan = jv_scan(array);
-	JsonbValue element;
+	const SortItem *items = sorted_items(array, &(FieldPath){0}, 1);
+	bool *repeats = palloc0(jv_length(array) * sizeof(bool));
 
-	CHECK_FOR_INTERRUPTS();
-	while (jv_next(&scan, NULL, &element))
-	{
-		if (value_compare(&element, value) == 0)
-			return true;
-	}
-	return false;
+	for (int i = 1; i < jv_length(array); i++)
+		repeats[items[i].index] = value_compare(&items[i - 1].key, &items[i].key) == 0;
+	return repeats;
 }
 
 void
 add_to_set_apply(const Target *target, JsonbValue *value, bool created)
 {
-	JvScan scan = jv_scan(&target->change->operand);
-	JsonbValue addition;
+	const JsonbValue *additions = &target->change->operand;
+	JsonbValue all;
+	bool *repeats;
 
 	*value = array_at(target, value, created);
-	while (jv_next(&scan, NULL, &addition))
+	all = jv_copy_level(value);
+	append_range(&all, additions, 0, jv_length(additions));
+	repeats = find_repeats(&all);
+	for (int i = jv_length(value); i < jv_length(&all); i++)
 	{
-		if (!array_contains(value, &addition))
-			jv_append(value, addition);
+		if (!repeats[i])
+			jv_append(value, jv_element(&all, i));
 	}
 }
 

@@ -177,6 +177,7 @@ compile_change(const UpdateOperator *op, const JsonbValue *dotted,
 	change->op = op;
 	change->path = path;
 	change->operand = *operand;
+	change->nvalues = 1;
 	change->step_filters = palloc0(path.nsteps * sizeof(Filter *));
 	for (int i = 0; i < path.nsteps; i++)
 	{

@@ -17,6 +17,7 @@ typedef struct Search
 	const Change *change;
 	char *steps[MAX_PATH_STEPS]; /* the change's path, as resolved so far */
 	List *targets;
+	int64 nvalues; /* that the targets will be given */
 } Search;
 
 static bool search_from(Search *search, int step, const JsonbValue *value);
@@ -145,6 +146,7 @@ search_from(Search *search, int step, const JsonbValue *value)
 
 		search->targets =
 			lappend(search->targets, update_make_target(search->change, &resolved));
+		search->nvalues += search->change->nvalues;
 		return true;
 	}
 	if (step_is_each(path->steps[step]))
@@ -172,10 +174,10 @@ update_find_targets(const Update *update, const JsonbValue *document, List **tar
 		search.change = lfirst(cell);
 		if (!search_from(&search, 0, document))
 			return false;
-		if (list_length(search.targets) > MAX_UPDATE_TARGETS)
+		if (search.nvalues > MAX_UPDATE_VALUES)
 			ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 							errmsg("update changes more than %d values of one product",
-								   MAX_UPDATE_TARGETS)));
+								   MAX_UPDATE_VALUES)));
 	}
 	update_order_targets(search.targets);
 	*targets = search.targets;
