@@ -65,3 +65,8 @@ SELECT drop_catalog('regress_shop.bags');
 DROP SCHEMA regress_shop;
 CREATE TABLE plain (id text, doc jsonb);
 SELECT drop_catalog('plain');
+
+-- A partition has no options of its own, and holds some of its catalog's products.
+SELECT create_catalog('parts', partitions => 2);
+SELECT alter_catalog('parts_p0', filter_fields => '{maker}');
+SELECT drop_catalog('parts_p0');

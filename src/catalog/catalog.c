@@ -98,6 +98,11 @@ sku_require_catalog(PG_FUNCTION_ARGS)
 {
 	call_require_arg(fcinfo, 0, "catalog");
 	(void) catalog_open(PG_GETARG_OID(0));
+	if (get_rel_relispartition(PG_GETARG_OID(0)))
+		ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("\"%s\" is only a partition of a catalog",
+					   get_rel_name(PG_GETARG_OID(0))),
+				errhint("Name the partitioned table instead."));
 	PG_RETURN_VOID();
 }
 
