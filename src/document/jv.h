@@ -66,7 +66,6 @@ extern int jv_compare_keys(const JsonbValue *a,
 						   const JsonbValue *b);				/* jsonb's order */
 extern bool jv_equal(const JsonbValue *a, const JsonbValue *b); /* deep; 1.0 equals 1 */
 extern char *jv_cstring(const JsonbValue *string);
-extern const char *jv_type_name(const JsonbValue *value);
 extern char *jv_describe(const JsonbValue *value); /* JSON, clipped for a message */
 
 /* jv_edit.c: strings are not copied */

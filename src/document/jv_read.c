@@ -232,12 +232,6 @@ jv_cstring(const JsonbValue *string)
 	return pnstrdup(JV_BYTES(string));
 }
 
-const char *
-jv_type_name(const JsonbValue *value)
-{
-	return JsonbTypeName(unconstify(JsonbValue *, value));
-}
-
 char *
 jv_describe(const JsonbValue *value)
 {

@@ -114,7 +114,6 @@ extern void query_expect_operand(bool holds, const char *name, const char *expec
 /* filter_compile.c: the tree points into "source", which must outlive it */
 extern Filter *filter_compile(Jsonb *source);
 extern Filter *filter_compile_at(const JsonbValue *source, PlaceKind place);
-extern bool filter_is_logical(const JsonbValue *key);		 /* $and, $or or $nor */
 extern bool filter_tests_value(const JsonbValue *condition); /* has $gt or the like */
 
 /* filter_match.c: allocates nothing that it does not free */

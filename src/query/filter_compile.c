@@ -82,8 +82,8 @@ make_equality(const Subject *subject, const JsonbValue *value)
 	return in;
 }
 
-bool
-filter_is_logical(const JsonbValue *key)
+static bool
+is_logical(const JsonbValue *key)
 {
 	return jv_is_string(key, "$and") || jv_is_string(key, "$or") ||
 		   jv_is_string(key, "$nor");
@@ -100,7 +100,7 @@ has_operator(const JsonbValue *value, bool logical_too)
 	scan = jv_scan(value);
 	while (jv_next(&scan, &key, &member))
 	{
-		if (query_is_operator(&key) && (logical_too || !filter_is_logical(&key)))
+		if (query_is_operator(&key) && (logical_too || !is_logical(&key)))
 			return true;
 	}
 	return false;
@@ -275,7 +275,7 @@ refuse_key(const JsonbValue *key)
 		ereport(ERROR,
 				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				 errmsg("field %s cannot stand among operators", jv_describe(key))));
-	if (filter_is_logical(key) || find_operator(key) != NULL)
+	if (is_logical(key) || find_operator(key) != NULL)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -337,7 +337,7 @@ compile_field(const Subject *parent, const JsonbValue *key, const JsonbValue *co
 {
 	Subject subject = *parent;
 
-	if (filter_is_logical(key))
+	if (is_logical(key))
 		return compile_logical(parent, key, condition);
 	if (query_is_operator(key))
 		refuse_key(key);

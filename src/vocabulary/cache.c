@@ -288,7 +288,6 @@ vocabulary_values(const char *attr)
 
 		value->code = pstrdup(term->code);
 		value->label = pstrdup(term->label);
-		value->sort_order = foreach_current_index(cell) + 1;
 		value->retired = term->retired;
 		values = lappend(values, value);
 	}

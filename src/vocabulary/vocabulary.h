@@ -19,8 +19,7 @@
 typedef struct AttrValue
 {
 	char *code;
-	char *label;	/* the code, if none was given */
-	int sort_order; /* from 1, within the attribute */
+	char *label; /* the code, if none was given */
 	bool retired;
 } AttrValue;
 
