@@ -132,11 +132,19 @@ COMMENT ON FUNCTION sku_store.drop_companions IS
 
 CREATE FUNCTION sku_store.follow_catalog() RETURNS event_trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    catalog regclass;
 BEGIN
-    -- A Citus worker gets these changes from its coordinator.
-    PERFORM sku_store.align_companions(objid)
-    FROM pg_event_trigger_ddl_commands()
-    WHERE classid = 'pg_class'::regclass AND NOT sku_store.is_citus_worker();
+    -- This names nothing of ours, to which owners of other tables may have no right.
+    FOR catalog IN
+        SELECT DISTINCT objid
+        FROM pg_event_trigger_ddl_commands() JOIN pg_trigger ON tgconstrrelid = objid
+        WHERE classid = 'pg_class'::regclass
+          AND tgname IN ('sku_store_orders', 'sku_store_requests')
+    LOOP
+        -- A Citus worker gets these changes from its coordinator.
+        PERFORM sku_store.align_companions(catalog) WHERE NOT sku_store.is_citus_worker();
+    END LOOP;
 END
 $$;
 COMMENT ON FUNCTION sku_store.follow_catalog IS
