@@ -80,3 +80,6 @@ SELECT fresh(:'coffee', '{"fields": {"_id": "Item", "price": "retail", "attrs": 
 TABLE listing;
 SELECT fresh(E'商品名称,颜色,价格,库存,status\n杯子,藏青色,9,1,Off shelf');
 TABLE listing;
+
+-- Ids that differ only in letter case are two products, with a warning.
+SELECT fresh(E'id,sku,price,stock\ntee,a,1,1\nTEE,b,1,1');

@@ -10,6 +10,7 @@
 #include "utils/memutils.h"
 
 #include "transfer/sheet.h"
+#include "vocabulary/vocabulary.h"
 
 #define MAX_PRODUCT_ROWS 10000
 
@@ -26,8 +27,9 @@ typedef struct RowIndex
 	RowPlace *places;
 	int count;
 	int capacity;
-	StringMap *last_rows; /* by key: a place's index + 1 */
-	int fewest_cells;	  /* in any row */
+	StringMap *last_rows;	/* by key: a place's index + 1 */
+	StringMap *folded_keys; /* to the line where each first appears */
+	int fewest_cells;		/* in any row */
 } RowIndex;
 
 static bool
@@ -91,6 +93,23 @@ is_totals_row(const Row *row)
 	return words == 1;
 }
 
+/* A slip of the hand would part a product's rows. */
+static void
+warn_of_similar_key(RowIndex *index, const Sheet *sheet, const Row *row,
+					const char *key)
+{
+	int *line =
+		string_map_enter(index->folded_keys, spelling_fold(key, (int) strlen(key)));
+
+	if (*line == 0)
+		*line = row->line;
+	else
+		report_warning(
+			&sheet->import->report, (Origin){row->line, key},
+			"the id differs from that on line %d only in letter case or width, but is another product",
+			*line);
+}
+
 static void
 add_place(RowIndex *index, const Sheet *sheet, const Row *row)
 {
@@ -98,6 +117,8 @@ add_place(RowIndex *index, const Sheet *sheet, const Row *row)
 	int *last = string_map_enter(index->last_rows, key);
 	bool is_first = *last == 0 || *key == '\0';
 
+	if (*last == 0 && strlen(key) <= MAX_ID_BYTES)
+		warn_of_similar_key(index, sheet, row, key);
 	if (index->count == index->capacity)
 	{
 		index->capacity *= 2;
@@ -120,7 +141,8 @@ index_rows(const Sheet *sheet)
 	RowIndex index = {.places = palloc(sizeof(RowPlace)),
 					  .capacity = 1,
 					  .fewest_cells = MAX_COLUMNS,
-					  .last_rows = string_map_create()};
+					  .last_rows = string_map_create(),
+					  .folded_keys = string_map_create()};
 	MemoryContext caller = MemoryContextSwitchTo(import->scratch);
 	CsvReader reader = sheet->body;
 	Row row;
