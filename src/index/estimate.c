@@ -10,6 +10,7 @@
 #include "access/htup_details.h"
 #include "catalog/pg_statistic.h"
 #include "commands/vacuum.h"
+#include "common/pg_prng.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/optimizer.h"
 #include "utils/datum.h"
@@ -26,6 +27,9 @@
 
 /* ANALYZE reads 300 rows for each unit of the statistics target; we keep 10. */
 #define ROWS_PER_SAMPLED_KEY 30
+
+/* That many hits put an estimate within about a fifth, so we stop there. */
+#define ENOUGH_HITS 25
 
 #define DEFAULT_SELECTIVITY 0.005
 
@@ -51,18 +55,25 @@ compute_sample(VacAttrStats *stats, AnalyzeAttrFetchFunc fetch, int nrows,
 {
 	int wanted = Min(nrows, stats->minrows / ROWS_PER_SAMPLED_KEY);
 	MemoryContext previous = MemoryContextSwitchTo(stats->anl_context);
-	Datum *sample = palloc(wanted * sizeof(Datum));
+	Datum *sample = palloc0(wanted * sizeof(Datum));
 	int count = 0;
 	int64 bytes = 0;
+	pg_prng_state random;
 
+	pg_prng_seed(&random, nrows);
 	for (int i = 0; i < wanted; i++)
 	{
+		int position;
 		bool isnull;
 		Datum keys = fetch(stats, (int) ((int64) i * nrows / wanted), &isnull);
 
 		if (isnull)
 			continue;
-		sample[count++] = datumCopy(keys, false, -1);
+
+		/* Shuffled, so that any beginning of the sample is a sample too. */
+		position = (int) pg_prng_uint64_range(&random, 0, count);
+		sample[count++] = sample[position];
+		sample[position] = datumCopy(keys, false, -1);
 		bytes += VARSIZE_ANY(DatumGetPointer(keys));
 	}
 	MemoryContextSwitchTo(previous);
@@ -139,12 +150,13 @@ sampled_selectivity(const AttStatsSlot *sample, const KeyFilter *filter,
 					bool for_prices)
 {
 	bool only_reach = for_prices && filter->has_terms;
+	int tried = 0;
 	double reached = 0;
 	double admitted = 0;
 
-	for (int i = 0; i < sample->nvalues; i++)
+	while (tried < sample->nvalues && admitted < ENOUGH_HITS)
 	{
-		const SearchKeys *keys = DatumGetSearchKeys(sample->values[i]);
+		const SearchKeys *keys = DatumGetSearchKeys(sample->values[tried++]);
 
 		if (!key_filter_reaches(filter, keys))
 			continue;
@@ -155,7 +167,7 @@ sampled_selectivity(const AttStatsSlot *sample, const KeyFilter *filter,
 	/* What the sample lacks is rare, but may well exist. */
 	if (!for_prices && filter->has_terms && key_filter_has_prices(filter))
 		return reached > 0 ? Max(admitted, 0.2) / reached : DEFAULT_SELECTIVITY;
-	return Max(admitted, 0.2) / sample->nvalues;
+	return Max(admitted, 0.2) / tried;
 }
 
 static const KeyFilter *

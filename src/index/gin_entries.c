@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "lib/qunique.h"
 #include "port/pg_bitutils.h"
 
 #include "index/gin_entries.h"
@@ -104,26 +105,33 @@ entry_bytes(Datum datum)
 	return (Bytes){VARDATA_ANY(entry), (int) VARSIZE_ANY_EXHDR(entry)};
 }
 
-/* bytea's order.  Entries are short and differ early, so a loop beats memcmp(). */
+/* Price buckets have one length and one tag, so they are neighbours. */
 int
 entry_compare(Datum left, Datum right)
 {
-	Bytes a = entry_bytes(left);
-	Bytes b = entry_bytes(right);
-
-	for (int i = 0; i < Min(a.len, b.len); i++)
-	{
-		if (a.data[i] != b.data[i])
-			return (uint8) a.data[i] - (uint8) b.data[i];
-	}
-	return a.len - b.len;
+	return bytes_compare(entry_bytes(left), entry_bytes(right));
 }
 
 Datum
 sku_gin_compare(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_INT32(entry_compare(PG_GETARG_DATUM(0), PG_GETARG_DATUM(1)));
+	PG_RETURN_INT32(bytes_compare(entry_bytes(PG_GETARG_DATUM(0)),
+								  entry_bytes(PG_GETARG_DATUM(1))));
 }
+
+static inline int
+compare_entry_pointers(const void *a, const void *b)
+{
+	return bytes_compare(entry_bytes(*(const Datum *) a),
+						 entry_bytes(*(const Datum *) b));
+}
+
+#define ST_SORT sort_entries
+#define ST_ELEMENT_TYPE Datum
+#define ST_COMPARE(a, b) compare_entry_pointers(a, b)
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
 
 static void
 add_entry(Entries *entries, Datum entry)
@@ -204,6 +212,11 @@ sku_gin_extract_value(PG_FUNCTION_ARGS)
 		entries.count = 0;
 		add_entry(&entries, entry_unlisted());
 	}
+
+	/* GIN would do this too, but slowly, unless it finds it done. */
+	sort_entries(entries.items, entries.count);
+	entries.count = (int) qunique(entries.items, entries.count, sizeof(Datum),
+								  compare_entry_pointers);
 
 	*nentries = entries.count;
 	PG_RETURN_POINTER(memcpy(palloc(entries.count * sizeof(Datum)), entries.items,

@@ -9,6 +9,7 @@
 #include "postgres.h"
 
 #include "access/gist.h"
+#include "access/itup.h"
 #include "utils/sortsupport.h"
 
 #include "index/key_filter.h"
@@ -20,6 +21,8 @@ PG_FUNCTION_INFO_V1(sku_gist_same);
 PG_FUNCTION_INFO_V1(sku_gist_penalty);
 PG_FUNCTION_INFO_V1(sku_gist_picksplit);
 PG_FUNCTION_INFO_V1(sku_gist_sortsupport);
+
+#define PAGE_FILL_BYTES (BLCKSZ * 95 / 100)
 
 #define ENTRY_KEYS(entry) DatumGetSearchKeys((entry)->key)
 #define PG_GETARG_ENTRY_KEYS(n) ENTRY_KEYS((GISTENTRY *) PG_GETARG_POINTER(n))
@@ -143,6 +146,37 @@ compare_offsets(const void *a, const void *b, void *vector)
 						entries[*(const OffsetNumber *) b].key, NULL);
 }
 
+static Size
+entry_space(const GISTENTRY *entry)
+{
+	return sizeof(ItemIdData) + sizeof(IndexTupleData) +
+		   MAXALIGN(VARSIZE(ENTRY_KEYS(entry)));
+}
+
+/*
+ * An index build splits several pages' worth at once.  Halving that again and
+ * again would leave pages half empty, so each side gets whole pages.
+ */
+static int
+count_left(const GISTENTRY *entries, const OffsetNumber *offsets, int count)
+{
+	Size total = 0;
+	Size npages;
+	Size left_pages;
+	Size taken;
+	int nleft = 1;
+
+	for (int i = 0; i < count; i++)
+		total += entry_space(&entries[offsets[i]]);
+	npages = Max(total / PAGE_FILL_BYTES + 1, 2);
+	left_pages = npages / 2;
+
+	for (taken = entry_space(&entries[offsets[0]]);
+		 nleft < count - 1 && taken * npages < total * left_pages; nleft++)
+		taken += entry_space(&entries[offsets[nleft]]);
+	return nleft;
+}
+
 /* Fills one side of a split, and returns its inner key. */
 static Datum
 take_side(const GISTENTRY *entries, const OffsetNumber *offsets, int count,
@@ -165,16 +199,17 @@ sku_gist_picksplit(PG_FUNCTION_ARGS)
 	GistEntryVector *entries = (GistEntryVector *) PG_GETARG_POINTER(0);
 	GIST_SPLITVEC *split = (GIST_SPLITVEC *) PG_GETARG_POINTER(1);
 	int count = entries->n - FirstOffsetNumber;
-	int half = count / 2;
+	int nleft;
 	OffsetNumber *offsets = palloc(count * sizeof(OffsetNumber));
 
 	for (int i = 0; i < count; i++)
 		offsets[i] = FirstOffsetNumber + i;
 	qsort_arg(offsets, count, sizeof(OffsetNumber), compare_offsets, entries->vector);
 
+	nleft = count_left(entries->vector, offsets, count);
 	split->spl_ldatum =
-		take_side(entries->vector, offsets, half, &split->spl_left, &split->spl_nleft);
-	split->spl_rdatum = take_side(entries->vector, offsets + half, count - half,
+		take_side(entries->vector, offsets, nleft, &split->spl_left, &split->spl_nleft);
+	split->spl_rdatum = take_side(entries->vector, offsets + nleft, count - nleft,
 								  &split->spl_right, &split->spl_nright);
 	PG_RETURN_POINTER(split);
 }

@@ -8,7 +8,7 @@
  *
  * Complete keys hold, after the header:
  *
- *		Price  prices[nskus]
+ *		prices[nskus]					each above min_price, in price_bytes bytes
  *		uint32 id_hashes[1 + nskus]		of _id, then of each sku_id
  *		groups, one for each attribute, the status, and each filter field:
  *			uint8 kind, uint8 length, name, uint16 length, and terms:
@@ -43,7 +43,8 @@ typedef struct SearchKeys
 	int32 vl_len_;
 	uint8 format;
 	uint8 form;
-	uint16 nskus; /* 0 unless complete */
+	uint8 nskus; /* 0 unless complete */
+	uint8 price_bytes;
 	Price min_price;
 	Price max_price;
 	char data[FLEXIBLE_ARRAY_MEMBER];
@@ -96,26 +97,37 @@ bytes_of(const char *string)
 	return (Bytes){string, (int) strlen(string)};
 }
 
+/* Shorter first.  Terms are short and differ early, so a loop beats memcmp(). */
 static inline int
 bytes_compare(Bytes a, Bytes b)
 {
-	return a.len != b.len ? a.len - b.len : memcmp(a.data, b.data, a.len);
+	if (a.len != b.len)
+		return a.len - b.len;
+	for (int i = 0; i < a.len; i++)
+	{
+		if (a.data[i] != b.data[i])
+			return (uint8) a.data[i] - (uint8) b.data[i];
+	}
+	return 0;
 }
 
 static inline Price
 keys_price(const SearchKeys *keys, int sku)
 {
-	Price price;
+	const uint8 *bytes = (const uint8 *) keys->data + (Size) sku * keys->price_bytes;
+	uint64 above_min = 0;
 
-	memcpy(&price, keys->data + sku * sizeof(Price), sizeof(Price));
-	return price;
+	for (int i = 0; i < keys->price_bytes; i++)
+		above_min = above_min << BITS_PER_BYTE | bytes[i];
+	return (Price) (keys->min_price + above_min);
 }
 
 /* Number 0 is the product's, and 1 is the first SKU's. */
 static inline Bytes
 keys_id_hash(const SearchKeys *keys, int number)
 {
-	return (Bytes){keys->data + keys->nskus * sizeof(Price) + number * sizeof(uint32),
+	return (Bytes){keys->data + (Size) keys->nskus * keys->price_bytes +
+					   number * sizeof(uint32),
 				   sizeof(uint32)};
 }
 

@@ -6,6 +6,7 @@
 
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
+#include "port/pg_bitutils.h"
 
 #include "index/keys.h"
 #include "query/filter.h"
@@ -148,6 +149,8 @@ build_complete(const SearchKeys *header, const Price *prices, const Bytes *ids,
 			   int nskus, Terms *terms)
 {
 	const Term *end = terms->items + terms->count;
+	Price span = header->max_price - header->min_price;
+	int price_bytes = span > 0 ? pg_leftmost_one_pos64(span) / BITS_PER_BYTE + 1 : 0;
 	StringInfoData out;
 	SearchKeys *keys;
 
@@ -156,7 +159,12 @@ build_complete(const SearchKeys *header, const Price *prices, const Bytes *ids,
 
 	initStringInfo(&out);
 	appendBinaryStringInfoNT(&out, (const char *) header, KEYS_HEADER_BYTES);
-	appendBinaryStringInfoNT(&out, (const char *) prices, nskus * (int) sizeof(Price));
+	for (int i = 0; i < nskus; i++)
+	{
+		for (int byte = price_bytes - 1; byte >= 0; byte--)
+			appendStringInfoCharMacro(&out, (char) ((prices[i] - header->min_price) >>
+													(byte * BITS_PER_BYTE)));
+	}
 	for (int i = 0; i <= nskus; i++)
 		appendBinaryStringInfoNT(&out, ids[i].data, ids[i].len);
 
@@ -171,6 +179,7 @@ build_complete(const SearchKeys *header, const Price *prices, const Bytes *ids,
 	SET_VARSIZE(keys, out.len);
 	keys->form = KEYS_COMPLETE;
 	keys->nskus = nskus;
+	keys->price_bytes = price_bytes;
 	return keys;
 }
 

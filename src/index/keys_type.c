@@ -45,7 +45,8 @@ complete_keys_are_valid(const SearchKeys *keys)
 	TermGroup group;
 
 	if (keys->nskus == 0 || keys->nskus > SKU_SET_CAPACITY ||
-		keys->nskus * (sizeof(Price) + sizeof(uint32)) + sizeof(uint32) >
+		keys->price_bytes > sizeof(Price) ||
+		keys->nskus * (keys->price_bytes + sizeof(uint32)) + sizeof(uint32) >
 			(Size) (end - keys->data))
 		return false;
 	for (int i = 0; i < keys->nskus; i++)

@@ -107,7 +107,12 @@ def measure_usual(bench: Bench, args: argparse.Namespace) -> None:
     chosen = [WORKLOADS[name] for name in args.work if name != LOAD.name]
     with bench.stock_checked():
         # Reads come first, while no peer has dead rows.
-        for work in sorted(chosen, key=lambda work: work.units > 0):
+        for work in chosen:
+            if not work.units:
+                bench.run(USUAL.title, work)
+        if writes := [work for work in chosen if work.units]:
+            bench.warm_up_for_writes()
+        for work in writes:
             bench.run(USUAL.title, work)
         for peer in bench.peers:
             if isinstance(peer, SkuStore) and "notify" in args.unkind:

@@ -106,6 +106,15 @@ class Bench:
             elif work.name in peer.work:
                 self.record(case, peer, work, seed)
 
+    def warm_up_for_writes(self) -> None:
+        """PostgreSQL logs a page whole at its first change after a checkpoint.
+
+        Right after a load that is nearly every sale, and in a busy shop few.
+        """
+        progress(f"{self.data.shape.title}: untimed sales")
+        for peer, seed in self.turns(1):
+            self.call(peer, DECREMENT, seed, self.data.count // 2)
+
     @contextmanager
     def write_costs(self, case: str, peer: Postgres) -> Iterator[None]:
         sold = peer.units_sold
