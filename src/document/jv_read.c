@@ -192,7 +192,7 @@ containers_equal(const JsonbValue *a, const JsonbValue *b)
 {
 	JvScan scan_a = jv_scan(a);
 	JvScan scan_b = jv_scan(b);
-	JsonbValue key_a, key_b, value_a, value_b;
+	JsonbValue key_a = {0}, key_b = {0}, value_a, value_b;
 
 	check_stack_depth();
 	if (scan_a.length != scan_b.length)

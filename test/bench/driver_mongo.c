@@ -12,12 +12,12 @@
 
 typedef struct Connection
 {
+	bson_t commands;
 	mongoc_client_t *client;
 	const char *database;
 	mongoc_client_session_t *session;
 	bson_t *options;
 	bson_t *statement;
-	bson_t commands;
 	const char *const *params;
 	bool print;
 	bool refused;
