@@ -79,9 +79,12 @@ SELECT scans('SELECT id FROM products WHERE min_price(doc) < 5');
 SELECT scans('SELECT id FROM products ORDER BY max_price(doc) DESC LIMIT 1');
 SELECT id, max_price(doc) FROM products ORDER BY 2 DESC LIMIT 1;
 
--- An index of one's own serves them if it names them as the planner does.
+-- An index of one's own serves them, whether on the keys or on the document.
 BEGIN;
 CREATE INDEX by_brand ON products ((doc ->> 'brand'), keys_min_price(search_keys));
+SELECT scans($$SELECT id FROM products WHERE doc ->> 'brand' = 'b7' ORDER BY min_price(doc) LIMIT 1$$);
+DROP INDEX by_brand;
+CREATE INDEX by_doc ON products ((doc ->> 'brand'), min_price(doc));
 SELECT scans($$SELECT id FROM products WHERE doc ->> 'brand' = 'b7' ORDER BY min_price(doc) LIMIT 1$$);
 ROLLBACK;
 

@@ -34,7 +34,7 @@ CREATE FUNCTION sku_store.create_table(schema_name text, table_name text, partit
 RETURNS regclass LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     -- A sale is HOT only if the row's page has room for its next version.
-    storage constant text := 'WITH (fillfactor = 80)';
+    storage constant text := 'WITH (fillfactor = 82)';
     -- A sale compresses a large document anew, which pglz does slowly.
     compression constant text := (
         SELECT CASE WHEN 'lz4' = ANY (enumvals) THEN 'lz4' ELSE 'default' END

@@ -7,7 +7,7 @@
 #include "catalog/pg_type.h"
 #include "utils/builtins.h"
 
-#include "catalog/catalog.h"
+#include "catalog/table.h"
 
 static bool
 is_id_condition(const Filter *filter)

@@ -7,7 +7,7 @@
 #include "utils/builtins.h"
 
 #include "call.h"
-#include "catalog/catalog.h"
+#include "catalog/table.h"
 
 PG_FUNCTION_INFO_V1(sku_put_product);
 

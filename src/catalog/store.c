@@ -4,7 +4,7 @@
  */
 #include "postgres.h"
 
-#include "catalog/catalog.h"
+#include "catalog/table.h"
 
 static bool
 select_product(const Catalog *catalog, const char *id, const char *locking,

@@ -14,7 +14,7 @@
 #include "utils/snapmgr.h"
 
 #include "call.h"
-#include "catalog/catalog.h"
+#include "catalog/table.h"
 #include "query/update.h"
 
 #define MAX_BATCH 10000

@@ -180,9 +180,6 @@ keys_next_term(const SearchKeys *keys, TermGroup *group, Bytes *value, SkuSet *s
 	return true;
 }
 
-/* keys_build.c */
-extern SearchKeys *keys_build(const JsonbValue *product, const List *fields);
-
 /* terms.c */
 extern bool term_encode(const JsonbValue *value, Bytes *term); /* false if no scalar */
 extern Bytes term_text(Bytes term);

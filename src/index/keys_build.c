@@ -200,7 +200,7 @@ build_summary(const SearchKeys *header, const Bytes *ids, int nskus, const Terms
 	return keys;
 }
 
-SearchKeys *
+static SearchKeys *
 keys_build(const JsonbValue *product, const List *fields)
 {
 	JsonbValue id = product_id(product);

@@ -24,6 +24,7 @@
 #include "optimizer/optimizer.h"
 #include "parser/parsetree.h"
 #include "utils/lsyscache.h"
+#include "utils/rel.h"
 
 #include "index/key_filter.h"
 #include "index/layout.h"
@@ -139,7 +140,43 @@ sku_matches_support(PG_FUNCTION_ARGS)
 		rewrite_matches(request->root, request->fcall->args, keys, fields));
 }
 
-/* Turns min_price(doc) into keys_min_price(keys), which has an index; so too max. */
+static bool
+calls_function(Node *node, void *function)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, FuncExpr) && ((FuncExpr *) node)->funcid == *(Oid *) function)
+		return true;
+	return expression_tree_walker(node, calls_function, function);
+}
+
+static bool
+some_index_calls(Oid relid, Oid function)
+{
+	Relation table = relation_open(relid, NoLock);
+	bool found = false;
+	ListCell *cell;
+
+	foreach(cell, RelationGetIndexList(table))
+	{
+		Relation index = try_relation_open(lfirst_oid(cell), AccessShareLock);
+
+		if (index == NULL)
+			continue;
+		found |=
+			calls_function((Node *) RelationGetIndexExpressions(index), &function) ||
+			calls_function((Node *) RelationGetIndexPredicate(index), &function);
+		relation_close(index, NoLock);
+	}
+	relation_close(table, NoLock);
+	return found;
+}
+
+/*
+ * Turns min_price(doc) into keys_min_price(keys), which has an index; so too max.
+ * A user's own index on the call as it stands would no longer match, so then we
+ * leave it alone.
+ */
 Datum
 sku_price_support(PG_FUNCTION_ARGS)
 {
@@ -150,7 +187,9 @@ sku_price_support(PG_FUNCTION_ARGS)
 		IsA(request, SupportRequestSimplify) ? sibling_keys(request, &fields) : NULL;
 	bool lowest;
 
-	if (keys == NULL)
+	if (keys == NULL ||
+		some_index_calls(rt_fetch(keys->varno, request->root->parse->rtable)->relid,
+						 request->fcall->funcid))
 		PG_RETURN_POINTER(NULL);
 	lowest = request->fcall->funcid == own_function("min_price", 1, (Oid[]){JSONBOID});
 	PG_RETURN_POINTER(

@@ -8,7 +8,7 @@
 #ifndef SKU_STORE_SEARCH_H
 #define SKU_STORE_SEARCH_H
 
-#include "catalog/catalog.h"
+#include "catalog/table.h"
 #include "index/key_filter.h"
 
 typedef struct Search

@@ -6,7 +6,7 @@
 #ifndef SKU_STORE_BASKET_H
 #define SKU_STORE_BASKET_H
 
-#include "catalog/catalog.h"
+#include "catalog/table.h"
 #include "stock/movement.h"
 
 typedef struct Basket Basket;

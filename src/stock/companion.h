@@ -12,7 +12,7 @@
 #ifndef SKU_STORE_COMPANION_H
 #define SKU_STORE_COMPANION_H
 
-#include "catalog/catalog.h"
+#include "catalog/table.h"
 #include "stock/lines.h"
 
 #define MAX_KEY_BYTES 255

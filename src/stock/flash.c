@@ -47,11 +47,11 @@ may_flush_late(void)
 }
 
 static void
-commit_then_wait(void)
+commit_then_wait(bool flush_late)
 {
 	bool writes_commit_record = has_written();
 
-	if (may_flush_late())
+	if (flush_late)
 		set_config_option("synchronous_commit", "off", PGC_USERSET, PGC_S_SESSION,
 						  GUC_ACTION_LOCAL, true, 0, false);
 	SPI_commit();
@@ -64,13 +64,14 @@ Datum
 sku_flash_decrement(PG_FUNCTION_ARGS)
 {
 	bool commit = may_commit(fcinfo);
+	bool flush_late = may_flush_late(); /* asked now, while the row is not ours */
 	StockResult result;
 	TupleDesc columns;
 
 	SPI_connect_ext(commit ? SPI_OPT_NONATOMIC : 0);
 	result = sale_run(fcinfo, MOVE_SELL);
 	if (commit)
-		commit_then_wait();
+		commit_then_wait(flush_late);
 	SPI_finish();
 
 	get_call_result_type(fcinfo, NULL, &columns);

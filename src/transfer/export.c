@@ -11,7 +11,7 @@
 #include "utils/memutils.h"
 
 #include "call.h"
-#include "catalog/catalog.h"
+#include "catalog/table.h"
 #include "transfer/export.h"
 
 PG_FUNCTION_INFO_V1(sku_export);

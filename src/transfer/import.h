@@ -11,7 +11,7 @@
 #ifndef SKU_STORE_IMPORT_H
 #define SKU_STORE_IMPORT_H
 
-#include "catalog/catalog.h"
+#include "catalog/table.h"
 #include "transfer/amount.h"
 #include "transfer/report.h"
 

@@ -1,12 +1,9 @@
 /*
- * catalog.h
+ * table.h
  *		A catalog table, and reading and writing its products one by one.
  */
-#if defined(REL_H) && !defined(RelationGetRelid)
-/* From PostgreSQL 16 on, utils/rel.h includes the server's header of this name. */
-#include_next "catalog/catalog.h"
-#elif !defined(SKU_STORE_CATALOG_H)
-#define SKU_STORE_CATALOG_H
+#ifndef SKU_STORE_TABLE_H
+#define SKU_STORE_TABLE_H
 
 #include "utils/array.h"
 
@@ -35,7 +32,7 @@ typedef enum PutOutcome
 	PUT_CONFLICT
 } PutOutcome;
 
-/* catalog.c: locks the table against DDL; an error if it is not a catalog */
+/* table.c: locks the table against DDL; an error if it is not a catalog */
 extern Catalog *catalog_open(Oid relid);
 extern ArrayType *catalog_filter_fields(const Catalog *catalog);
 extern int catalog_max_skus(const Catalog *catalog);
@@ -66,4 +63,4 @@ extern PutOutcome catalog_put(const Catalog *catalog, const JsonbValue *input,
 extern char *catalog_condition(const Catalog *catalog, Jsonb *source,
 							   const Filter *filter, Args *args);
 
-#endif /* SKU_STORE_CATALOG_H */
+#endif /* SKU_STORE_TABLE_H */

@@ -1,5 +1,5 @@
 /*
- * catalog.c
+ * table.c
  *		Opening a catalog, and reading its options from its definition.
  */
 #include "postgres.h"
@@ -12,7 +12,7 @@
 #include "utils/rel.h"
 
 #include "call.h"
-#include "catalog/catalog.h"
+#include "catalog/table.h"
 #include "index/layout.h"
 
 PG_FUNCTION_INFO_V1(sku_catalog_filter_fields);
