@@ -18,6 +18,7 @@
 #include "utils/lsyscache.h"
 
 #include "index/count_scan.h"
+#include "index/gin_plan.h"
 #include "index/own_objects.h"
 
 static set_rel_pathlist_hook_type previous_hook;
@@ -41,12 +42,13 @@ static const CustomPathMethods count_path_methods = {
 	.PlanCustomPath = plan_count_scan,
 };
 
-/* The clause "column @@ constant" if it is all that the query asks of the table. */
+/* The clause "column @@ constant" if it is all that is asked, and GIN decides it. */
 static const OpExpr *
 sole_clause(const RelOptInfo *rel, const RangeTblEntry *table)
 {
 	const OpExpr *clause;
 	const Const *filter;
+	const GinPlan *plan;
 
 	if (table->rtekind != RTE_RELATION || table->relkind != RELKIND_RELATION ||
 		table->inh || table->tablesample != NULL || rel->reltarget->exprs != NIL ||
@@ -60,7 +62,8 @@ sole_clause(const RelOptInfo *rel, const RangeTblEntry *table)
 	if (!IsA(linitial(clause->args), Var) || !IsA(filter, Const) ||
 		filter->constisnull || filter->consttype != own_type(OWN_KEY_FILTER))
 		return NULL;
-	return gin_search_is_exact(DatumGetKeyFilter(filter->constvalue)) ? clause : NULL;
+	plan = gin_plan(DatumGetKeyFilter(filter->constvalue));
+	return plan->exact && plan->formula != NULL ? clause : NULL;
 }
 
 static void

@@ -17,7 +17,4 @@ extern const CustomScanMethods count_scan_methods;
 /* count_path.c */
 extern void count_path_install(void);
 
-/* gin_search.c: whether the index alone decides which complete keys are admitted */
-extern bool gin_search_is_exact(const KeyFilter *filter);
-
 #endif /* SKU_STORE_COUNT_SCAN_H */

@@ -243,8 +243,7 @@ load_queue(Import *import)
 	}
 	MemoryContextSwitchTo(caller);
 
-	/* If we have stopped writing, an error is coming, and its rollback restores them.
-	 */
+	/* If we have stopped writing, the coming error rolls the suspension back. */
 	if (is_writing(import))
 		first_load_finish(suspended);
 }
