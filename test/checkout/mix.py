@@ -61,7 +61,8 @@ def is_outage(error):
 
     # Citus passes on the loss of a worker without an SQLSTATE of its own.
     if isinstance(error, psycopg.InternalError):
-        return re.search("closed the connection|SSL SYSCALL|invalid socket", str(error))
+        lost = "closed the connection|SSL SYSCALL|invalid socket|could not commit"
+        return re.search(lost, str(error))
     return isinstance(error, psycopg.OperationalError)
 
 
