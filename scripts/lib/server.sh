@@ -128,11 +128,12 @@ preload_sanitizer() {
 		cc -x c -shared -fPIC -fsanitize=address -Wl,-z,initfirst -o "$bindir/first.so" -
 	mv "$bindir/postgres" "$bindir/postgres.real"
 	cat >"$bindir/postgres" <<-END
-		#!/bin/sh
+		#!/usr/bin/env bash
 		export LD_PRELOAD=$(cc -print-file-name=libasan.so):$bindir/first.so
 		export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:abort_on_error=1
 		export UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1
-		exec "$bindir/postgres.real" "\$@"
+		# "pg_ctl restart" runs the program that the server believes it is.
+		exec -a "$bindir/postgres" "$bindir/postgres.real" "\$@"
 	END
 	chmod 755 "$bindir/postgres"
 }
