@@ -86,8 +86,9 @@ $$;
 COMMENT ON FUNCTION sku_store.missing_search_indexes IS
     'Internal: the search indexes that a catalog should have and lacks';
 
+-- With more memory, GIN's tree of entries outgrows the CPU cache and builds slower.
 CREATE FUNCTION sku_store.create_search_indexes(catalog regclass) RETURNS void
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET maintenance_work_mem = '16MB' AS $$
 DECLARE
     suffix text;
     definition text;

@@ -178,7 +178,15 @@ class SkuStore(Postgres):
         max_skus = data.shape.skus or 20
         self.sql(f"SELECT sku_store.create_catalog('products', {max_skus})")
         statement = "SELECT sku_store.import('products', $1)"
+        # One call builds the indexes at its end.  For several, docs/files.md says how.
+        in_parts = data.path("jsonl").stat().st_size > part_bytes
+        if in_parts:
+            self.sql("""
+                DROP INDEX products_terms_idx, products_prices_idx,
+                           products_min_price_idx, products_max_price_idx""")
         drive("load", self.uri, statement, data.path("jsonl"), part_bytes)
+        if in_parts:
+            self.sql("SELECT sku_store.create_search_indexes('products')")
 
 
 class Mongo(Peer):
