@@ -12,7 +12,6 @@
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/index.h"
-#include "commands/extension.h"
 #include "miscadmin.h"
 #include "storage/bufmgr.h"
 #include "storage/lmgr.h"
@@ -22,6 +21,7 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "stock/citus.h"
 #include "transfer/import.h"
 
 /* With more, GIN's tree of pending entries outgrows the CPU cache and builds slower. */
@@ -33,8 +33,7 @@ lock_if_empty(Relation table)
 	/* Under Citus the rows may be elsewhere.  A second reference is our caller's. */
 	if (table->rd_rel->relkind != RELKIND_RELATION || table->rd_refcnt > 1 ||
 		!has_privs_of_role(GetUserId(), table->rd_rel->relowner) ||
-		OidIsValid(get_extension_oid("citus", true)) ||
-		RelationGetNumberOfBlocks(table) > 0 ||
+		citus_is_installed() || RelationGetNumberOfBlocks(table) > 0 ||
 		!ConditionalLockRelation(table, AccessExclusiveLock))
 		return false;
 	if (RelationGetNumberOfBlocks(table) == 0)
