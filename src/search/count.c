@@ -21,16 +21,9 @@ count_where(const Search *search, const char *condition, const Args *args)
 static int64
 count_false_admissions(const Search *search)
 {
-	KeyScope scope = WHOLE_SCOPE;
 	Args args = {0};
-	char *admitted;
 
-	scope.summaries_only = true;
-	admitted = search_keys_condition(search_key_filter(search, scope), false, &args);
-	return count_where(search,
-					   psprintf("%s AND NOT sku_store.doc_matches(doc, $%d)", admitted,
-								args_add_jsonb(&args, search->source)),
-					   &args);
+	return count_where(search, search_summaries_condition(search, false, &args), &args);
 }
 
 /* A statement that names doc reads the table, so the main one leaves it out. */

@@ -159,21 +159,16 @@ count_rows(Counter *counter, const Search *search, bool from_keys,
 static void
 count_by_keys(Counter *counter, const Search *search)
 {
-	KeyScope scope = WHOLE_SCOPE;
 	Args args = {0};
 	char *admitted =
-		search_keys_condition(search_key_filter(search, scope), false, &args);
+		search_keys_condition(search_key_filter(search, WHOLE_SCOPE), false, &args);
 
 	count_rows(counter, search, true, admitted, &args);
 	if (!counter->met_summary)
 		return;
 
-	scope.summaries_only = true;
 	args = (Args){0};
-	admitted = search_keys_condition(search_key_filter(search, scope), false, &args);
-	count_rows(counter, search, false,
-			   psprintf("%s AND sku_store.doc_matches(doc, $%d)", admitted,
-						args_add_jsonb(&args, search->source)),
+	count_rows(counter, search, false, search_summaries_condition(search, true, &args),
 			   &args);
 }
 

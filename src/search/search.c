@@ -42,3 +42,15 @@ search_keys_condition(const KeyFilter *filter, bool in_price_order, Args *args)
 		return filter->has_terms ? BY_TERMS " AND " BY_PRICES : BY_PRICES;
 	return filter->has_terms ? BY_TERMS : "true";
 }
+
+char *
+search_summaries_condition(const Search *search, bool matching, Args *args)
+{
+	KeyScope scope = WHOLE_SCOPE;
+	char *admitted;
+
+	scope.summaries_only = true;
+	admitted = search_keys_condition(search_key_filter(search, scope), false, args);
+	return psprintf("%s AND %ssku_store.doc_matches(doc, $%d)", admitted,
+					matching ? "" : "NOT ", args_add_jsonb(args, search->source));
+}

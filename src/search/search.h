@@ -38,4 +38,8 @@ extern KeyFilter *search_key_filter(const Search *search, KeyScope scope);
 extern char *search_keys_condition(const KeyFilter *filter, bool in_price_order,
 								   Args *args);
 
+/* Likewise for the admitted rows that have a summary, and that do or do not match. */
+extern char *search_summaries_condition(const Search *search, bool matching,
+										Args *args);
+
 #endif /* SKU_STORE_SEARCH_H */
