@@ -24,10 +24,7 @@ for (1 .. 6)
 }
 ok(finish_mix($mix, 'across crashes')->{unanswered}, 'calls were cut off and repeated');
 
-$node->backup('base');
-my $standby = PostgreSQL::Test::Cluster->new('standby');
-$standby->init_from_backup($node, 'base', has_streaming => 1);
-$standby->start;
+my $standby = start_standby($node);
 $node->append_conf('postgresql.conf', q{synchronous_standby_names = '*'});
 $node->restart;
 

@@ -31,10 +31,7 @@ like(
 	qr/^insufficient_stock/m,
 	'a refusal can wait at a segment boundary');
 
-$node->backup('base');
-my $standby = PostgreSQL::Test::Cluster->new('standby');
-$standby->init_from_backup($node, 'base', has_streaming => 1);
-$standby->start;
+my $standby = start_standby($node);
 $node->append_conf('postgresql.conf', q{synchronous_standby_names = '*'});
 $node->restart;
 

@@ -9,10 +9,7 @@ use Test::More;
 my $primary = start_node('primary', allows_streaming => 'logical');
 open_shop($primary);
 
-$primary->backup('base');
-my $standby = PostgreSQL::Test::Cluster->new('standby');
-$standby->init_from_backup($primary, 'base', has_streaming => 1);
-$standby->start;
+my $standby = start_standby($primary);
 
 # The steps of docs/operations.md: the vocabulary is copied before the catalog.
 my $subscriber = start_node('subscriber');

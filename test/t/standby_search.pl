@@ -2,17 +2,13 @@
 use strict;
 use warnings;
 
-use PostgreSQL::Test::Cluster;
 use SkuStore::Test;
 use Test::More;
 
 my $primary = start_node('primary', allows_streaming => 1);
 query($primary, '\i test/fixtures/shop.sql');
 query($primary, 'ALTER DATABASE postgres SET search_path = public, sku_store');
-$primary->backup('base');
-my $standby = PostgreSQL::Test::Cluster->new('standby');
-$standby->init_from_backup($primary, 'base', has_streaming => 1);
-$standby->start;
+my $standby = start_standby($primary);
 
 my $green =
   q('{"skus": {"$elemMatch": {"attrs.colour": "Green", "status": "in_stock"}}}');

@@ -26,6 +26,10 @@ is text for postgresql.conf, C<< extension => 0 >> leaves the extension out, and
 C<install_path> picks other programs.  The other options go to C<init> of
 PostgreSQL::Test::Cluster.
 
+=item start_standby(primary)
+
+Starts a streaming standby from a new backup of the primary.
+
 =item query(node, sql)
 
 The output of SQL that must succeed in database C<postgres>.
@@ -59,7 +63,7 @@ use Exporter 'import';
 use PostgreSQL::Test::Cluster;
 
 ## no critic (ProhibitAutomaticExportation)
-our @EXPORT = qw(start_node query error_of python);
+our @EXPORT = qw(start_node start_standby query error_of python);
 ## use critic
 
 sub start_node
@@ -84,6 +88,17 @@ sub start_node
 	$node->start;
 	query($node, 'CREATE EXTENSION sku_store') if $extension;
 	return $node;
+}
+
+sub start_standby
+{
+	my ($primary) = @_;
+	my $standby = PostgreSQL::Test::Cluster->new('standby');
+
+	$primary->backup('base');
+	$standby->init_from_backup($primary, 'base', has_streaming => 1);
+	$standby->start;
+	return $standby;
 }
 
 sub query
