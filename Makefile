@@ -1,6 +1,6 @@
 EXTENSION = sku_store
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" sku_store.control)
-LAST_RELEASE = 1.0
+LAST_RELEASE = 1.1
 
 MODULE_big = sku_store
 OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c)))
