@@ -6,10 +6,10 @@
 
 #include "fmgr.h"
 
-#include "catalog/direct.h"
-#include "common/statement.h"
 #include "planner/count_scan.h"
 #include "planner/visibility.h"
+#include "support/statement.h"
+#include "table/direct.h"
 #include "vocabulary/vocabulary.h"
 
 PG_MODULE_MAGIC;

@@ -1,4 +1,4 @@
--- Making two values one.  src/catalog/merge.c does the work on the catalogs.
+-- Making two values one.  src/editing/merge.c does the work on the catalogs.
 
 CREATE FUNCTION sku_store.plan_merge(INOUT attr text, code text, into_code text,
                                      OUT source text, OUT target text, OUT earlier text[])

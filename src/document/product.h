@@ -5,8 +5,8 @@
 #ifndef SKU_STORE_PRODUCT_H
 #define SKU_STORE_PRODUCT_H
 
-#include "common/compat.h"
 #include "jsonb/jv.h"
+#include "support/compat.h"
 
 #define MAX_ID_BYTES 255
 #define MAX_SKUS 2048

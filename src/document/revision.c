@@ -21,61 +21,61 @@ check_hashing(pg_cryptohash_ctx *hash, int result)
 }
 
 static void
-feed(pg_cryptohash_ctx *hash, const char *data, size_t len)
+digest(pg_cryptohash_ctx *hash, const char *data, size_t len)
 {
 	check_hashing(hash, pg_cryptohash_update(hash, (const uint8 *) data, len));
 }
 
 static void
-feed_string(pg_cryptohash_ctx *hash, const JsonbValue *string)
+digest_string(pg_cryptohash_ctx *hash, const JsonbValue *string)
 {
 	char head[16];
 
-	feed(hash, head, snprintf(head, sizeof(head), "s%d:", string->val.string.len));
-	feed(hash, JV_BYTES(string));
+	digest(hash, head, snprintf(head, sizeof(head), "s%d:", string->val.string.len));
+	digest(hash, JV_BYTES(string));
 }
 
 /* A number's digits can far outweigh its document, so they are not kept. */
 static void
-feed_number(pg_cryptohash_ctx *hash, Numeric number)
+digest_number(pg_cryptohash_ctx *hash, Numeric number)
 {
 	char *digits = numeric_normalize(number);
 
-	feed(hash, "d", 1);
-	feed(hash, digits, strlen(digits));
-	feed(hash, ";", 1);
+	digest(hash, "d", 1);
+	digest(hash, digits, strlen(digits));
+	digest(hash, ";", 1);
 	pfree(digits);
 }
 
 /* Equal values give equal text, on any machine, and different values never do. */
 static void
-feed_canonical(pg_cryptohash_ctx *hash, const JsonbValue *value)
+digest_canonical(pg_cryptohash_ctx *hash, const JsonbValue *value)
 {
 	check_stack_depth();
 	CHECK_FOR_INTERRUPTS();
 
 	if (value->type == jbvString)
-		feed_string(hash, value);
+		digest_string(hash, value);
 	else if (value->type == jbvNumeric)
-		feed_number(hash, value->val.numeric);
+		digest_number(hash, value->val.numeric);
 	else if (value->type == jbvBool)
-		feed(hash, value->val.boolean ? "t" : "f", 1);
+		digest(hash, value->val.boolean ? "t" : "f", 1);
 	else if (value->type == jbvNull)
-		feed(hash, "n", 1);
+		digest(hash, "n", 1);
 	else
 	{
 		JvScan scan = jv_scan(value);
 		JsonbValue key;
 		JsonbValue member;
 
-		feed(hash, jv_is_object(value) ? "{" : "[", 1);
+		digest(hash, jv_is_object(value) ? "{" : "[", 1);
 		while (jv_next(&scan, &key, &member))
 		{
 			if (jv_is_object(value))
-				feed_string(hash, &key);
-			feed_canonical(hash, &member);
+				digest_string(hash, &key);
+			digest_canonical(hash, &member);
 		}
-		feed(hash, ".", 1);
+		digest(hash, ".", 1);
 	}
 }
 
@@ -111,7 +111,7 @@ product_revision(const JsonbValue *product)
 	pg_cryptohash_ctx *hash = pg_cryptohash_create(PG_SHA256);
 
 	check_hashing(hash, pg_cryptohash_init(hash));
-	feed_canonical(hash, &edited);
+	digest_canonical(hash, &edited);
 	check_hashing(hash, pg_cryptohash_final(hash, digest, sizeof(digest)));
 	pg_cryptohash_free(hash);
 

@@ -6,11 +6,11 @@
 
 #include "miscadmin.h"
 
-#include "common/string_map.h"
 #include "export/export.h"
 #include "formats/cell.h"
 #include "formats/csv.h"
 #include "formats/text.h"
+#include "support/string_map.h"
 
 #define MAX_REPEATED_BYTES 100
 

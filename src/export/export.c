@@ -9,10 +9,10 @@
 #include "funcapi.h"
 #include "utils/builtins.h"
 
-#include "catalog/table.h"
-#include "common/call.h"
-#include "common/receiver.h"
 #include "export/export.h"
+#include "support/call.h"
+#include "support/receiver.h"
+#include "table/table.h"
 
 PG_FUNCTION_INFO_V1(sku_export);
 

@@ -6,9 +6,9 @@
 
 #include "utils/memutils.h"
 
-#include "common/compat.h"
 #include "filter/filter.h"
 #include "filter/spellings.h"
+#include "support/compat.h"
 
 typedef struct FilterCache
 {

@@ -8,8 +8,8 @@
 #include "miscadmin.h"
 #include "nodes/value.h"
 
-#include "common/compat.h"
 #include "filter/filter.h"
+#include "support/compat.h"
 #include "vocabulary/vocabulary.h"
 
 #define MAX_NAMED_UNITS 8

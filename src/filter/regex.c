@@ -17,8 +17,8 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
-#include "common/compat.h"
 #include "filter/regex.h"
+#include "support/compat.h"
 #include "vocabulary/vocabulary.h"
 
 #define DIGITS "0123456789"

@@ -13,8 +13,8 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
-#include "common/string_map.h"
 #include "filter/spellings.h"
+#include "support/string_map.h"
 #include "vocabulary/vocabulary.h"
 
 #define MAX_ANSWERS 20000

@@ -4,8 +4,8 @@
  */
 #include "postgres.h"
 
-#include "common/compat.h"
 #include "filter/filter.h"
+#include "support/compat.h"
 
 static bool
 is_deeper_than(const JsonbValue *value, int levels)

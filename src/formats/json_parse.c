@@ -10,10 +10,10 @@
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 
-#include "common/compat.h"
 #include "document/extended.h"
 #include "formats/json_parse.h"
 #include "formats/text.h"
+#include "support/compat.h"
 
 /* Adding more than these to an object in any order would take quadratic time. */
 #define MAX_UNSORTED_PAIRS 100

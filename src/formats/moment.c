@@ -7,8 +7,8 @@
 #include "common/string.h"
 #include "utils/datetime.h"
 
-#include "common/compat.h"
 #include "formats/moment.h"
+#include "support/compat.h"
 
 #define DATE_PARTS 3
 #define MAX_PART_DIGITS 4

@@ -10,8 +10,8 @@
 
 #include "utils/memutils.h"
 
+#include "counts/codes.h"
 #include "import/import.h"
-#include "stock/codes.h"
 
 #define ROWS_PER_LOOKUP 20000
 #define BYTES_PER_LOOKUP (8 * MEGABYTE)

@@ -6,7 +6,7 @@
 
 #include "miscadmin.h"
 
-#include "import/revision.h"
+#include "import/proposal.h"
 
 /* A product, a SKU or its attributes, before and after. */
 typedef struct Part
@@ -82,18 +82,18 @@ list_changed_fields(Report *report, const Part *part)
 }
 
 static void
-warn_of_lost_skus(const Revision *revision, const StoredSkus *after)
+warn_of_lost_skus(const Proposal *proposal, const StoredSkus *after)
 {
-	Report *report = &revision->draft.reading->report;
+	Report *report = &proposal->draft.reading->report;
 
-	for (int i = 0; i < revision->stored.count; i++)
+	for (int i = 0; i < proposal->stored.count; i++)
 	{
-		Sku sku = sku_read(&revision->stored.values[i]);
+		Sku sku = sku_read(&proposal->stored.values[i]);
 
 		if (stored_skus_find(after, jv_cstring(&sku.sku_id)))
 			continue;
 		report->removed_skus++;
-		report_warning(report, revision->draft.origin, "the product loses SKU %s%s",
+		report_warning(report, proposal->draft.origin, "the product loses SKU %s%s",
 					   jv_describe(&sku.sku_id),
 					   sku.stock > 0 ? psprintf(", with a stock of %d", sku.stock) :
 									   "");
@@ -101,23 +101,23 @@ warn_of_lost_skus(const Revision *revision, const StoredSkus *after)
 }
 
 void
-revision_report_differences(const Revision *revision)
+proposal_report_differences(const Proposal *proposal)
 {
-	Report *report = &revision->draft.reading->report;
-	JsonbValue doc = jv_root(revision->doc);
+	Report *report = &proposal->draft.reading->report;
+	JsonbValue doc = jv_root(proposal->doc);
 	StoredSkus after = stored_skus_read(&doc);
-	Part product = {revision->draft.origin, NULL, &revision->before, &doc};
+	Part product = {proposal->draft.origin, NULL, &proposal->before, &doc};
 
 	warn_of_lost_fields(report, &product, "field", &after.values[0]);
-	warn_of_lost_skus(revision, &after);
+	warn_of_lost_skus(proposal, &after);
 	if (report->lists_changes)
 		list_changed_fields(report, &product);
 
 	for (int i = 0; i < after.count; i++)
 	{
 		char *id = sku_text(&after.values[i], "sku_id");
-		Part sku = {draft_sku_origin(&revision->draft, i), id,
-					stored_skus_find(&revision->stored, id), &after.values[i]};
+		Part sku = {draft_sku_origin(&proposal->draft, i), id,
+					stored_skus_find(&proposal->stored, id), &after.values[i]};
 
 		CHECK_FOR_INTERRUPTS();
 		if (sku.before != NULL)

@@ -21,8 +21,8 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
-#include "common/citus.h"
 #include "import/import.h"
+#include "support/citus.h"
 
 /* With more, GIN's tree of pending entries outgrows the CPU cache and builds slower. */
 #define BUILD_MEMORY_KB 16384

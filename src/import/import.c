@@ -8,9 +8,9 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "common/call.h"
-#include "common/trial.h"
 #include "import/import.h"
+#include "support/call.h"
+#include "support/trial.h"
 
 #define MAX_FILE_MB 512
 #define PROGRESS_PRODUCTS 50000
@@ -141,9 +141,9 @@ import_file(FunctionCallInfo fcinfo, bool is_bytes)
 	report_init(&import.file.report);
 	import.file.report.lists_changes =
 		import.file.options.merge || import.file.options.counts;
-	import.counting =
-		counting_begin(import.catalog, REASON_IMPORT, import.file.options.counted_at);
-	import.counting->dry_run = import.file.options.dry_run;
+	import.stocktake =
+		stocktake_begin(import.catalog, REASON_IMPORT, import.file.options.counted_at);
+	import.stocktake->dry_run = import.file.options.dry_run;
 
 	error_context_stack = &callback;
 	if (import.file.options.dry_run && import.file.options.learn)

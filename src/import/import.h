@@ -12,8 +12,8 @@
 #ifndef SKU_STORE_IMPORT_H
 #define SKU_STORE_IMPORT_H
 
-#include "catalog/table.h"
 #include "import/draft/draft.h"
+#include "table/table.h"
 
 typedef struct Import
 {
@@ -23,7 +23,7 @@ typedef struct Import
 	StringMap *id_lines; /* where each product began */
 	struct Queue *queue;
 	struct Queue *coded_rows; /* that wait for their products' ids; or NULL */
-	Counting *counting;
+	Stocktake *stocktake;
 	ArrayBuildState *learned; /* "attr code" for each new value; or NULL */
 } Import;
 

@@ -13,11 +13,11 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
-#include "catalog/companion.h"
-#include "common/own_objects.h"
-#include "common/trial.h"
 #include "import/draft/naming.h"
-#include "import/revision.h"
+#include "import/proposal.h"
+#include "support/own_objects.h"
+#include "support/trial.h"
+#include "table/companion.h"
 #include "vocabulary/vocabulary.h"
 
 /* Returns false to end the walk. */
@@ -201,7 +201,7 @@ learn_if_valid(void *argument)
 		return false;
 	if (!catalog_read_product(import->catalog, draft->origin.product, &stored))
 		stored.doc = NULL;
-	draft->faulty = revision_make(import, draft, stored.doc)->doc == NULL;
+	draft->faulty = proposal_make(import, draft, stored.doc)->doc == NULL;
 	return !draft->faulty;
 }
 

@@ -13,7 +13,7 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
-#include "import/revision.h"
+#include "import/proposal.h"
 
 #define BATCH_PRODUCTS 500
 #define BATCH_BYTES (MEGABYTE / 2)
@@ -35,7 +35,7 @@ typedef struct Batch
 	int count;
 	Draft drafts[BATCH_PRODUCTS];
 	Datum ids[BATCH_PRODUCTS];
-	Revision *new_products[BATCH_PRODUCTS];
+	Proposal *new_products[BATCH_PRODUCTS];
 	Datum docs[BATCH_PRODUCTS];
 
 	/* The run of new, valid products that has yet to be inserted. */
@@ -87,16 +87,16 @@ revise_stored(Batch *batch, const Draft *draft, const StoredProduct *stored)
 {
 	Import *import = batch->import;
 	MemoryContext caller = MemoryContextSwitchTo(batch->product_memory);
-	Revision *revision;
+	Proposal *proposal;
 
 	import->file.line = draft->origin.line;
-	revision = revision_make(import, draft, stored->doc);
-	revision_apply_counts(revision, import);
-	revision_report(revision);
-	if (revision->doc && revision_outcome(revision) == PUT_UPDATED &&
+	proposal = proposal_make(import, draft, stored->doc);
+	proposal_apply_counts(proposal, import);
+	proposal_report(proposal);
+	if (proposal->doc && proposal_outcome(proposal) == PUT_UPDATED &&
 		is_writing(import))
 		catalog_write_product(import->catalog, draft->origin.product, stored,
-							  revision->doc);
+							  proposal->doc);
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(batch->product_memory);
 }
@@ -109,7 +109,7 @@ read_tallies(Batch *batch)
 
 	for (int i = 0; i < batch->count; i++)
 		ids = lappend(ids, (char *) batch->drafts[i].origin.product);
-	counting_read(batch->import->counting, ids);
+	stocktake_read(batch->import->stocktake, ids);
 	batch->has_tallies = true;
 	MemoryContextSwitchTo(caller);
 }
@@ -144,12 +144,12 @@ needs_no_lock(Batch *batch, const Draft *draft)
 
 	if (catalog_read_product(import->catalog, draft->origin.product, &stored))
 	{
-		Revision *revision = revision_make(import, draft, stored.doc);
+		Proposal *proposal = proposal_make(import, draft, stored.doc);
 
-		is_done = revision->doc == NULL ||
-				  revision_outcome(revision) == PUT_UNCHANGED || !is_writing(import);
+		is_done = proposal->doc == NULL ||
+				  proposal_outcome(proposal) == PUT_UNCHANGED || !is_writing(import);
 		if (is_done)
-			revision_report(revision);
+			proposal_report(proposal);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(batch->product_memory);
@@ -207,7 +207,7 @@ load_not_inserted(Batch *batch, int index)
 								batch->new_products[index]->doc, CONFLICT_FAILS,
 								&version))
 		catalog_report_skipped_write(catalog, draft->origin.product);
-	revision_report(batch->new_products[index]);
+	proposal_report(batch->new_products[index]);
 }
 
 static void
@@ -229,7 +229,7 @@ insert_run(Batch *batch)
 	{
 		if (inserted == NULL ||
 			string_map_get(inserted, batch->drafts[i].origin.product))
-			revision_report(batch->new_products[i]);
+			proposal_report(batch->new_products[i]);
 		else
 			load_not_inserted(batch, i);
 	}
@@ -239,23 +239,23 @@ static void
 load_new(Batch *batch, int index)
 {
 	Import *import = batch->import;
-	Revision *revision;
+	Proposal *proposal;
 
 	import->file.line = batch->drafts[index].origin.line;
-	revision = revision_make(import, &batch->drafts[index], NULL);
-	if (revision->doc == NULL)
+	proposal = proposal_make(import, &batch->drafts[index], NULL);
+	if (proposal->doc == NULL)
 	{
-		revision_report(revision);
+		proposal_report(proposal);
 		insert_run(batch);
 		return;
 	}
 
 	/* Holds outlive a product that was deleted. */
-	if (revision->counts != NIL && !batch->has_tallies)
+	if (proposal->counts != NIL && !batch->has_tallies)
 		read_tallies(batch);
-	revision_apply_counts(revision, import);
-	batch->new_products[index] = revision;
-	batch->docs[index] = PointerGetDatum(revision->doc);
+	proposal_apply_counts(proposal, import);
+	batch->new_products[index] = proposal;
+	batch->docs[index] = PointerGetDatum(proposal->doc);
 	if (batch->run_length++ == 0)
 		batch->run_start = index;
 }
@@ -328,8 +328,9 @@ load_queue(Import *import)
 	MemoryContext caller = CurrentMemoryContext;
 	List *suspended = NIL;
 
-	if (import_takes_counts(import) && import->file.options.count_kind == COUNT_ON_HAND)
-		counting_require_on_hand(import->counting);
+	if (import_takes_counts(import) &&
+		import->file.options.stocktake_kind == STOCKTAKE_ON_HAND)
+		stocktake_require_on_hand(import->stocktake);
 	if (total >= FIRST_LOAD_PRODUCTS && is_writing(import))
 		suspended = first_load_begin(import->catalog);
 	batch->import = import;

@@ -11,7 +11,7 @@
 #include "miscadmin.h"
 
 #include "import/draft/naming.h"
-#include "import/revision.h"
+#include "import/proposal.h"
 
 StoredSkus
 stored_skus_read(const JsonbValue *product)
@@ -130,24 +130,24 @@ find_namesake(const Draft *draft, const JsonbValue *sku, bool has_made_id,
 }
 
 static void
-keep_code(Revision *revision, int index, JsonbValue *sku, const JsonbValue *namesake)
+keep_code(Proposal *proposal, int index, JsonbValue *sku, const JsonbValue *namesake)
 {
 	char *code = sku_text(sku, "sku_id");
 	char *known = sku_text(namesake, "merchant_sku");
 
 	jv_set(sku, "merchant_sku", jv_string(code));
 	if (known == NULL || strcmp(known, code) != 0)
-		revision_warn(
-			revision, draft_sku_origin(&revision->draft, index).line,
+		proposal_warn(
+			proposal, draft_sku_origin(&proposal->draft, index).line,
 			psprintf(
 				"SKU code \"%s\" is kept as merchant_sku, because orders know this SKU as \"%s\"",
 				clipped(code), sku_text(namesake, "sku_id")));
 }
 
 void
-revision_match_skus(Revision *revision)
+proposal_match_skus(Proposal *proposal)
 {
-	Draft *draft = &revision->draft;
+	Draft *draft = &proposal->draft;
 	JsonbValue *skus = draft_skus(draft);
 	StringMap *named = string_map_create();
 	Unnamed *unnamed = NULL;
@@ -158,7 +158,7 @@ revision_match_skus(Revision *revision)
 	{
 		char *id = sku_text(jv_edit_element(skus, i), "sku_id");
 
-		if (stored_skus_find(&revision->stored, id))
+		if (stored_skus_find(&proposal->stored, id))
 			*string_map_enter(named, id) = 1;
 		else if (id != NULL)
 			unknown = lappend_int(unknown, i);
@@ -172,12 +172,12 @@ revision_match_skus(Revision *revision)
 
 		CHECK_FOR_INTERRUPTS();
 		if (unnamed == NULL)
-			unnamed = list_unnamed(&revision->stored, named);
+			unnamed = list_unnamed(&proposal->stored, named);
 		namesake = find_namesake(draft, sku, has_made_id, unnamed);
 		if (namesake == NULL)
 			continue;
 		if (!has_made_id)
-			keep_code(revision, lfirst_int(cell), sku, namesake);
+			keep_code(proposal, lfirst_int(cell), sku, namesake);
 		jv_set(sku, "sku_id", jv_string(sku_text(namesake, "sku_id")));
 	}
 }

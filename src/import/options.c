@@ -7,8 +7,8 @@
 #include "utils/builtins.h"
 #include "utils/timestamp.h"
 
-#include "common/choices.h"
 #include "import/import.h"
+#include "support/choices.h"
 
 #define MAX_RENAMES 100
 
@@ -119,7 +119,7 @@ read_stock_rule(ImportOptions *options, const JsonbValue *name, const JsonbValue
 
 	options->stock_rule = choice == 1 ? REPLACE_STOCK : KEEP_LIVE_STOCK;
 	options->counts = choice == 2;
-	options->count_kind = choice == 1 ? COUNT_SELLABLE : COUNT_ON_HAND;
+	options->stocktake_kind = choice == 1 ? STOCKTAKE_SELLABLE : STOCKTAKE_ON_HAND;
 }
 
 static TimestampTz *
@@ -196,7 +196,7 @@ ImportOptions
 options_parse(Jsonb *source)
 {
 	ImportOptions options = {.stock_rule = KEEP_LIVE_STOCK,
-							 .count_kind = COUNT_ON_HAND};
+							 .stocktake_kind = STOCKTAKE_ON_HAND};
 	JsonbValue root = jv_root(source);
 	JsonbValue name;
 	JsonbValue value;

@@ -4,7 +4,7 @@
  */
 #include "postgres.h"
 
-#include "import/revision.h"
+#include "import/proposal.h"
 
 typedef struct Count
 {
@@ -22,46 +22,46 @@ import_takes_counts(const Import *import)
 }
 
 static void
-set_stock(Revision *revision, int index, int32 stock)
+set_stock(Proposal *proposal, int index, int32 stock)
 {
-	jv_set(product_edit_sku(&revision->draft.doc, index), "stock",
+	jv_set(product_edit_sku(&proposal->draft.doc, index), "stock",
 		   stock == STOCK_UNTRACKED ? jv_null() : jv_integer(stock));
 }
 
 /* A new SKU has no units until its count is applied. */
 static void
-defer_count(Revision *revision, int index, int32 units)
+defer_count(Proposal *proposal, int index, int32 units)
 {
 	Count *count = palloc(sizeof(Count));
 
 	*count = (Count){index, units};
-	revision->counts = lappend(revision->counts, count);
-	set_stock(revision, index, 0);
+	proposal->counts = lappend(proposal->counts, count);
+	set_stock(proposal, index, 0);
 }
 
 /* For a SKU without a quantity.  Returns whether that leaves it untracked. */
 static bool
-settle_blank(Revision *revision, int index, const JsonbValue *stored, bool has_cell)
+settle_blank(Proposal *proposal, int index, const JsonbValue *stored, bool has_cell)
 {
-	const ImportOptions *options = &revision->draft.reading->options;
+	const ImportOptions *options = &proposal->draft.reading->options;
 	bool untracks = has_cell && options->stock_rule == REPLACE_STOCK;
 	int32 stock = stored && !untracks ? sku_read(stored).stock : STOCK_UNTRACKED;
 	JsonbValue status;
 
 	if (stock > 0 &&
-		jv_field(product_edit_sku(&revision->draft.doc, index), "status", &status) &&
+		jv_field(product_edit_sku(&proposal->draft.doc, index), "status", &status) &&
 		jv_is_string(&status, status_name(STATUS_OUT_OF_STOCK)))
-		revision_warn(
-			revision, draft_sku_origin(&revision->draft, index).line,
+		proposal_warn(
+			proposal, draft_sku_origin(&proposal->draft, index).line,
 			psprintf("the SKU is marked as sold out but has stock %d, so it is on sale",
 					 stock));
-	set_stock(revision, index, stock);
+	set_stock(proposal, index, stock);
 	return stock == STOCK_UNTRACKED && !(stored && options->merge);
 }
 
 /* Returns whether "keep" passes over the quantity. */
 static bool
-settle_given(Revision *revision, const Import *import, int index,
+settle_given(Proposal *proposal, const Import *import, int index,
 			 const JsonbValue *stored, int32 units)
 {
 	const ImportOptions *options = &import->file.options;
@@ -70,7 +70,7 @@ settle_given(Revision *revision, const Import *import, int index,
 	if (units >= 0 &&
 		(options->counts || (import_takes_counts(import) && live == STOCK_UNTRACKED)))
 	{
-		defer_count(revision, index, units);
+		defer_count(proposal, index, units);
 		return false;
 	}
 	return stored && units >= 0 && units != live &&
@@ -78,9 +78,9 @@ settle_given(Revision *revision, const Import *import, int index,
 }
 
 void
-revision_settle_quantities(Revision *revision, const Import *import)
+proposal_settle_quantities(Proposal *proposal, const Import *import)
 {
-	Draft *draft = &revision->draft;
+	Draft *draft = &proposal->draft;
 	JsonbValue skus;
 	JsonbValue sku;
 	JvScan scan;
@@ -93,25 +93,25 @@ revision_settle_quantities(Revision *revision, const Import *import)
 	for (int i = 0; jv_next(&scan, NULL, &sku); i++)
 	{
 		const JsonbValue *stored =
-			revision->stored.count > 0 ?
-				stored_skus_find(&revision->stored, sku_text(&sku, "sku_id")) :
+			proposal->stored.count > 0 ?
+				stored_skus_find(&proposal->stored, sku_text(&sku, "sku_id")) :
 				NULL;
 		JsonbValue given;
 
 		if (!jv_is_object(&sku))
 			continue;
 		if (!jv_field(&sku, "stock", &given))
-			untracked += settle_blank(revision, i, stored, false);
+			untracked += settle_blank(proposal, i, stored, false);
 		else if (given.type != jbvNull && draft_is_blank(&given))
-			untracked += settle_blank(revision, i, stored, true);
+			untracked += settle_blank(proposal, i, stored, true);
 		else
 			unused +=
-				settle_given(revision, import, i, stored, number_to_stock(&given));
+				settle_given(proposal, import, i, stored, number_to_stock(&given));
 	}
 
 	if (untracked > 0)
-		revision_warn(
-			revision, draft->origin.line,
+		proposal_warn(
+			proposal, draft->origin.line,
 			psprintf("SKUs without a quantity (%d) have untracked stock", untracked));
 	if (unused > 0)
 		report_once(
@@ -120,38 +120,38 @@ revision_settle_quantities(Revision *revision, const Import *import)
 }
 
 void
-revision_apply_counts(Revision *revision, const Import *import)
+proposal_apply_counts(Proposal *proposal, const Import *import)
 {
-	const char *id = revision->draft.origin.product;
+	const char *id = proposal->draft.origin.product;
 	JsonbValue product;
 	ListCell *cell;
 
-	if (revision->doc == NULL || revision->counts == NIL)
+	if (proposal->doc == NULL || proposal->counts == NIL)
 		return;
-	product = jv_root(revision->doc);
-	foreach(cell, revision->counts)
+	product = jv_root(proposal->doc);
+	foreach(cell, proposal->counts)
 	{
 		const Count *count = lfirst(cell);
 		JsonbValue *sku = product_edit_sku(&product, count->sku_index);
 		char *sku_id = sku_text(sku, "sku_id");
-		int line = draft_sku_origin(&revision->draft, count->sku_index).line;
+		int line = draft_sku_origin(&proposal->draft, count->sku_index).line;
 		int32 shortfall;
 
-		if (count_is_stale(import->counting, id, sku_id))
+		if (stocktake_is_stale(import->stocktake, id, sku_id))
 		{
-			revision_warn(
-				revision, line,
+			proposal_warn(
+				proposal, line,
 				psprintf(
 					"the count of SKU \"%s\" is stale: a later one has been applied",
 					sku_id));
 			continue;
 		}
-		count_apply(import->counting, id, sku, import->file.options.count_kind,
-					count->units);
+		stocktake_apply(import->stocktake, id, sku, import->file.options.stocktake_kind,
+						count->units);
 		if ((shortfall = sku_read(sku).count.shortfall) > 0)
-			revision_warn(
-				revision, line,
+			proposal_warn(
+				proposal, line,
 				psprintf("SKU \"%s\" has a shortfall of %d", sku_id, shortfall));
 	}
-	revision->doc = jv_to_jsonb(&product);
+	proposal->doc = jv_to_jsonb(&product);
 }

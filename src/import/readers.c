@@ -15,7 +15,7 @@ const Reader readers[] = {
 	{"shopify", .takes_json = true, .dialect = &shopify_dialect},
 	{"woocommerce", .dialect = &woocommerce_dialect},
 	{"magento", .dialect = &magento_dialect},
-	{"feed", .dialect = &feed_dialect},
+	{"feed", .dialect = &merchant_dialect},
 	{"csv", .dialect = &plain_dialect},
 	{NULL},
 };

@@ -303,7 +303,7 @@ gin_plan(const KeyFilter *filter)
 	GinPlan *plan = palloc(sizeof(GinPlan));
 	int entries_left = MAX_SEARCH_ENTRIES;
 
-	plan->exact = !key_filter_has_rank_limits(filter) && !filter->scope.on_shelf;
+	plan->exact = !key_filter_has_rank_limits(filter) && !filter->scope.listed_only;
 	plan->formula = filter->scope.summaries_only ?
 						new_formula((Formula){.op = FORMULA_OR}) :
 						for_node(plan, filter->program);

@@ -10,8 +10,8 @@
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
 
-#include "common/compat.h"
 #include "jsonb/jv.h"
+#include "support/compat.h"
 
 static JEntry encode_value(StringInfo out, const JsonbValue *value);
 

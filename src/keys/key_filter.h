@@ -17,7 +17,7 @@
 typedef struct KeyScope
 {
 	bool summaries_only;
-	bool on_shelf; /* SKUs that are off_shelf do not exist */
+	bool listed_only; /* SKUs that are off_shelf do not exist */
 	bool descending;
 	Price from_rank;
 	Price to_rank;
@@ -69,7 +69,7 @@ extern KeyFilter *key_filter_make(const Jsonb *source, const Filter *filter,
 								  ArrayType *fields, KeyScope scope);
 
 /* operators.c */
-extern SkuSet keys_present_skus(const SearchKeys *keys, bool on_shelf);
+extern SkuSet keys_present_skus(const SearchKeys *keys, bool listed_only);
 extern SkuSet key_filter_matching_skus(const KeyFilter *filter, const SearchKeys *keys,
 									   SkuSet present);
 extern bool key_filter_admits(const KeyFilter *filter, const SearchKeys *keys);

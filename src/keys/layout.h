@@ -8,7 +8,7 @@
 #include "utils/array.h"
 #include "utils/relcache.h"
 
-#include "common/own_objects.h"
+#include "support/own_objects.h"
 
 /* Users may add columns, and a partition may number them differently. */
 typedef struct Layout

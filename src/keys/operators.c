@@ -4,7 +4,7 @@
  */
 #include "postgres.h"
 
-#include "document/shelf.h"
+#include "document/offer.h"
 #include "filter/sku_conditions.h"
 #include "keys/key_filter.h"
 
@@ -38,11 +38,11 @@ skus_with_status(const SearchKeys *keys, Bytes status)
 }
 
 SkuSet
-keys_present_skus(const SearchKeys *keys, bool on_shelf)
+keys_present_skus(const SearchKeys *keys, bool listed_only)
 {
 	SkuSet all = sku_set_all(keys->nskus);
 
-	return on_shelf ?
+	return listed_only ?
 			   sku_set_minus(all, skus_with_status(keys, bytes_of("off_shelf"))) :
 			   all;
 }
@@ -73,7 +73,7 @@ static SkuSet
 matching_sku_set(const KeyFilter *filter, const SearchKeys *keys)
 {
 	return key_filter_matching_skus(filter, keys,
-									keys_present_skus(keys, filter->scope.on_shelf));
+									keys_present_skus(keys, filter->scope.listed_only));
 }
 
 /* The rank itself if the keys give it, and otherwise no more than it. */
@@ -105,8 +105,8 @@ key_filter_admits(const KeyFilter *filter, const SearchKeys *keys)
 	if (keys->form == KEYS_SUMMARY)
 		return program_may_match_summary(filter->program, keys);
 	if (filter->scope.summaries_only ||
-		sku_set_is_empty(program_run(filter->program, keys,
-									 keys_present_skus(keys, filter->scope.on_shelf))))
+		sku_set_is_empty(program_run(
+			filter->program, keys, keys_present_skus(keys, filter->scope.listed_only))))
 		return false;
 
 	if (key_filter_has_rank_limits(filter) && keys_give_rank(filter, keys))
@@ -150,8 +150,8 @@ offer_in_document(FunctionCallInfo fcinfo)
 	JsonbValue product = jv_root(PG_GETARG_JSONB_P(2));
 	const Filter *filter = filter_cached(fcinfo->flinfo, PG_GETARG_JSONB_P(3))->filter;
 
-	if (scope->on_shelf)
-		(void) product_keep_on_shelf(&product);
+	if (scope->listed_only)
+		(void) product_keep_listed(&product);
 	return product_offer(&product, matching_skus(sku_conditions(filter), &product),
 						 scope->descending);
 }

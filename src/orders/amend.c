@@ -28,7 +28,7 @@ padded(List *lines, List *others)
 		if (lines_find(lines, other) == NULL)
 			all = lappend(all, line_new(other->product_id, other->sku_id, 0));
 	}
-	return lines_merge(all);
+	return lines_combine(all);
 }
 
 /* The first refusal.  That a SKU is gone is none, unless more of it is wanted. */

@@ -4,8 +4,8 @@
  */
 #include "postgres.h"
 
-#include "common/call.h"
 #include "orders/order.h"
+#include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_place_order);
 

@@ -8,8 +8,8 @@
 #include "utils/builtins.h"
 #include "utils/timestamp.h"
 
-#include "common/call.h"
 #include "orders/order.h"
+#include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_purge_history);
 

@@ -17,9 +17,9 @@
 #include "optimizer/paths.h"
 #include "utils/lsyscache.h"
 
-#include "common/own_objects.h"
 #include "index/gin_plan.h"
 #include "planner/count_scan.h"
+#include "support/own_objects.h"
 
 static set_rel_pathlist_hook_type previous_hook;
 

@@ -27,9 +27,9 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
-#include "common/trial.h"
 #include "keys/key_filter.h"
 #include "keys/layout.h"
+#include "support/trial.h"
 
 PG_FUNCTION_INFO_V1(sku_matches_support);
 PG_FUNCTION_INFO_V1(sku_price_support);

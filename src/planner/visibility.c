@@ -22,8 +22,8 @@
 #include "storage/bufmgr.h"
 #include "utils/rel.h"
 
-#include "common/own_objects.h"
 #include "planner/visibility.h"
+#include "support/own_objects.h"
 
 typedef struct Guard
 {

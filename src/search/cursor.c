@@ -18,26 +18,26 @@
 #define CHECKSUM_BYTES ((int) sizeof(pg_crc32c))
 
 static bool
-has_plain_key(const PageOrder *order)
+has_plain_key(const PageSort *sort)
 {
-	return order->plain && order->keyed != NIL;
+	return sort->plain && sort->keyed != NIL;
 }
 
 static pg_crc32c
-checksum(const PageOrder *order, const StringInfoData *cursor)
+checksum(const PageSort *sort, const StringInfoData *cursor)
 {
 	pg_crc32c crc;
 	ListCell *cell;
 
 	INIT_CRC32C(crc);
-	foreach(cell, order->terms)
+	foreach(cell, sort->terms)
 	{
 		const SortTerm *term = lfirst(cell);
 
 		COMP_CRC32C(crc, term->descending ? "-" : "+", 1);
 		COMP_CRC32C(crc, term->path, strlen(term->path) + 1);
 	}
-	if (has_plain_key(order))
+	if (has_plain_key(sort))
 		COMP_CRC32C(crc, "plain", strlen("plain"));
 	COMP_CRC32C(crc, cursor->data + CHECKSUM_BYTES, cursor->len - CHECKSUM_BYTES);
 	FIN_CRC32C(crc);
@@ -45,7 +45,7 @@ checksum(const PageOrder *order, const StringInfoData *cursor)
 }
 
 text *
-cursor_encode(const PageOrder *order, const Position *position)
+cursor_encode(const PageSort *sort, const Position *position)
 {
 	StringInfoData bytes;
 	pg_crc32c crc;
@@ -54,16 +54,16 @@ cursor_encode(const PageOrder *order, const Position *position)
 	initStringInfo(&bytes);
 	appendStringInfoSpaces(&bytes, CHECKSUM_BYTES);
 	appendBinaryStringInfo(&bytes, position->id, (int) strlen(position->id) + 1);
-	if (order->halves != NULL)
+	if (sort->halves != NULL)
 		pq_sendbyte(&bytes, position->half);
-	if (order->head->kind == SORT_BY_PRICE)
+	if (sort->head->kind == SORT_BY_PRICE)
 		pq_sendint64(&bytes, position->rank);
-	if (has_plain_key(order))
+	if (has_plain_key(sort))
 		pq_sendbyte(&bytes, position->indexed_bytes);
-	if (order->keyed != NIL)
+	if (sort->keyed != NIL)
 		appendBinaryStringInfo(&bytes, VARDATA(position->key),
 							   (int) VARSIZE_ANY_EXHDR(position->key));
-	crc = checksum(order, &bytes);
+	crc = checksum(sort, &bytes);
 	memcpy(bytes.data, &crc, CHECKSUM_BYTES);
 
 	hex = palloc(2 * (Size) bytes.len);
@@ -71,27 +71,27 @@ cursor_encode(const PageOrder *order, const Position *position)
 }
 
 static bool
-read_position(const PageOrder *order, StringInfo bytes, Position *position)
+read_position(const PageSort *sort, StringInfo bytes, Position *position)
 {
-	pg_crc32c crc = checksum(order, bytes);
+	pg_crc32c crc = checksum(sort, bytes);
 	int id_len = (int) strlen(bytes->data + CHECKSUM_BYTES);
-	bool has_rank = order->head->kind == SORT_BY_PRICE;
+	bool has_rank = sort->head->kind == SORT_BY_PRICE;
 	int key_len;
 
 	position->id = bytes->data + CHECKSUM_BYTES;
 	bytes->cursor = CHECKSUM_BYTES + id_len + 1;
-	key_len = bytes->len - bytes->cursor - (order->halves != NULL) -
-			  (has_rank ? (int) sizeof(Price) : 0) - has_plain_key(order);
+	key_len = bytes->len - bytes->cursor - (sort->halves != NULL) -
+			  (has_rank ? (int) sizeof(Price) : 0) - has_plain_key(sort);
 	if (memcmp(bytes->data, &crc, CHECKSUM_BYTES) != 0 || key_len < 0 ||
-		(key_len > 0 && order->keyed == NIL) ||
+		(key_len > 0 && sort->keyed == NIL) ||
 		!pg_verifymbstr(position->id, id_len, true))
 		return false;
 
-	if (order->halves != NULL)
+	if (sort->halves != NULL)
 		position->half = pq_getmsgbyte(bytes);
 	if (has_rank)
 		position->rank = pq_getmsgint64(bytes);
-	if (has_plain_key(order))
+	if (has_plain_key(sort))
 		position->indexed_bytes = pq_getmsgbyte(bytes);
 	position->key = cstring_to_text_with_len(bytes->data + bytes->cursor, key_len);
 	return position->half <= 1 && position->rank >= MIN_RANK &&
@@ -99,7 +99,7 @@ read_position(const PageOrder *order, StringInfo bytes, Position *position)
 }
 
 Position *
-cursor_decode(const PageOrder *order, const char *cursor)
+cursor_decode(const PageSort *sort, const char *cursor)
 {
 	Size len = strlen(cursor);
 	StringInfoData bytes = {.data = palloc0(len / 2 + 1)};
@@ -107,12 +107,12 @@ cursor_decode(const PageOrder *order, const char *cursor)
 
 	if (len % 2 == 0 && strspn(cursor, "0123456789abcdef") == len)
 		bytes.len = (int) hex_decode(cursor, len, bytes.data);
-	if (bytes.len <= CHECKSUM_BYTES || !read_position(order, &bytes, position))
+	if (bytes.len <= CHECKSUM_BYTES || !read_position(sort, &bytes, position))
 		ereport(
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("invalid cursor"),
 			errdetail("It is damaged, or comes from a search with another sort."),
 			errhint(
-				order->plain ?
+				sort->plain ?
 					"Pass a page's \"next\" unchanged, or nothing for the first page." :
 					"Pass the column \"cursor\" of a row unchanged, or NULL for the first page."));
 	return position;

@@ -12,7 +12,7 @@ typedef struct FacetValue
 	Bytes term;
 	int64 products;
 	uint64 last_row;   /* so that a product counts once */
-	const char *label; /* from facet_ordered_values(); NULL if it has none */
+	const char *label; /* from facet_sorted_values(); NULL if it has none */
 	char status;	   /* for simplehash */
 } FacetValue;
 
@@ -50,7 +50,7 @@ typedef struct Counts
 
 /* facets.c: "paths" is of char * */
 extern List *facets_make(const Search *search, const List *paths);
-extern List *facet_ordered_values(const Facet *facet, const char *locale);
+extern List *facet_sorted_values(const Facet *facet, const char *locale);
 
 /* facet_filter.c: "search->source" itself if there is nothing to take out */
 extern Jsonb *filter_without_field(const Search *search, const FieldPath *field);

@@ -10,9 +10,9 @@
 
 #include "utils/memutils.h"
 
-#include "common/receiver.h"
-#include "document/shelf.h"
+#include "document/offer.h"
 #include "search/facet.h"
+#include "support/receiver.h"
 
 /* A shared pass holds all of its filters at once, so they must be small. */
 #define MAX_SHARED_FILTER_BYTES 4096
@@ -23,7 +23,7 @@ typedef struct Pass
 	const List *tallies; /* those being counted */
 	List *shared;		 /* those that wait for the shared pass */
 	bool from_keys;		 /* or else from documents */
-	bool on_shelf;
+	bool listed_only;
 	bool met_summary;
 	uint64 row_number;
 } Pass;
@@ -41,7 +41,7 @@ count_keys(Pass *pass, Datum row)
 		pass->met_summary = true;
 		return;
 	}
-	present = keys_present_skus(keys, pass->on_shelf);
+	present = keys_present_skus(keys, pass->listed_only);
 	foreach(cell, pass->tallies)
 	{
 		const FacetTally *tally = lfirst(cell);
@@ -57,7 +57,7 @@ count_document(Pass *pass, Datum row)
 {
 	JsonbValue product = jv_root(DatumGetJsonbP(row));
 
-	if (!pass->on_shelf || product_keep_on_shelf(&product))
+	if (!pass->listed_only || product_keep_listed(&product))
 		tally_document(linitial(pass->tallies), &product, pass->row_number);
 }
 
@@ -202,7 +202,7 @@ count_mentioned(Pass *pass, const Search *search, const FieldPath *field,
 void
 facets_count(const Search *search, const Counts *counts)
 {
-	Pass pass = {.on_shelf = search->on_shelf};
+	Pass pass = {.listed_only = search->listed_only};
 	FacetTally rest = {.search = *search, .counts.total = counts->total};
 	FieldPath price = {2, (char *[]){"skus", "price"}};
 	ListCell *cell;

@@ -105,7 +105,7 @@ append_if_counted(List *values, const Facet *facet, const char *term, const char
 }
 
 List *
-facet_ordered_values(const Facet *facet, const char *locale)
+facet_sorted_values(const Facet *facet, const char *locale)
 {
 	List *values = NIL;
 	ListCell *cell;
@@ -138,7 +138,7 @@ facet_ordered_values(const Facet *facet, const char *locale)
 static void
 return_facet(const ReturnSetInfo *result, const Facet *facet)
 {
-	List *values = facet_ordered_values(facet, NULL);
+	List *values = facet_sorted_values(facet, NULL);
 	Datum row[4] = {CStringGetTextDatum(path_to_cstring(&facet->path))};
 	ListCell *cell;
 

@@ -9,9 +9,9 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
-#include "common/call.h"
 #include "filter/sku_conditions.h"
 #include "search/page.h"
+#include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_find);
 PG_FUNCTION_INFO_V1(sku_explain_find);
@@ -21,15 +21,15 @@ static PageRequest
 page_from_call(FunctionCallInfo fcinfo)
 {
 	PageRequest page = {.search = search_from_call(fcinfo)};
-	JsonbValue sort;
+	JsonbValue given_sort;
 
 	if (!PG_ARGISNULL(2))
-		sort = jv_root(PG_GETARG_JSONB_P(2));
-	page.order = order_parse(PG_ARGISNULL(2) ? NULL : &sort, false);
+		given_sort = jv_root(PG_GETARG_JSONB_P(2));
+	page.sort = sort_parse(PG_ARGISNULL(2) ? NULL : &given_sort, false);
 	call_require_arg(fcinfo, 3, "page_size");
 	page.size = page_size_check(PG_GETARG_INT32(3));
 	if (!PG_ARGISNULL(4))
-		page.after = cursor_decode(&page.order, call_optional_text(fcinfo, 4));
+		page.after = cursor_decode(&page.sort, call_optional_text(fcinfo, 4));
 	return page;
 }
 
@@ -45,7 +45,7 @@ chosen_skus(const JsonbValue *product, const Bitmapset *chosen)
 }
 
 static void
-return_row(const ReturnSetInfo *result, const PageOrder *order, const List *conditions,
+return_row(const ReturnSetInfo *result, const PageSort *sort, const List *conditions,
 		   const PageRow *row)
 {
 	Jsonb *doc = DatumGetJsonbP(row->doc);
@@ -55,9 +55,9 @@ return_row(const ReturnSetInfo *result, const PageOrder *order, const List *cond
 		CStringGetTextDatum(row->position.id),
 		JsonbPGetDatum(doc),
 		JsonbPGetDatum(chosen_skus(&product, matching)),
-		NumericGetDatum(product_offer(&product, matching, order->highest).number),
+		NumericGetDatum(product_offer(&product, matching, sort->highest).number),
 		Int64GetDatum(row->version),
-		PointerGetDatum(cursor_encode(order, &row->position))};
+		PointerGetDatum(cursor_encode(sort, &row->position))};
 
 	tuplestore_putvalues(result->setResult, result->setDesc, values,
 						 (bool[lengthof(values)]){0});
@@ -83,7 +83,7 @@ sku_find(PG_FUNCTION_ARGS)
 	foreach(cell, rows)
 	{
 		CHECK_FOR_INTERRUPTS();
-		return_row((ReturnSetInfo *) fcinfo->resultinfo, &page.order, conditions,
+		return_row((ReturnSetInfo *) fcinfo->resultinfo, &page.sort, conditions,
 				   lfirst(cell));
 		MemoryContextReset(row_context);
 	}
@@ -118,7 +118,7 @@ Datum
 sku_price_range(PG_FUNCTION_ARGS)
 {
 	PageRequest page = {.search = search_from_call(fcinfo),
-						.order = {.head = &(SortTerm){SORT_BY_PRICE}, .ranked = true},
+						.sort = {.head = &(SortTerm){SORT_BY_PRICE}, .ranked = true},
 						.size = 1};
 	Price ends[2] = {0};
 	bool missing[2];
@@ -128,8 +128,8 @@ sku_price_range(PG_FUNCTION_ARGS)
 	{
 		List *rows;
 
-		page.order.highest = i == 1;
-		rows = price_order_rows(&page);
+		page.sort.highest = i == 1;
+		rows = price_sort_rows(&page);
 		missing[i] = rows == NIL;
 		if (rows != NIL)
 			ends[i] = ((const PageRow *) linitial(rows))->position.rank;

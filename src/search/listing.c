@@ -7,10 +7,10 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 
-#include "common/call.h"
 #include "filter/sku_conditions.h"
 #include "search/listing.h"
 #include "search/projection.h"
+#include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_listing);
 
@@ -23,9 +23,9 @@ describe_product(const ListingRequest *listing, const List *conditions,
 	Offer offer;
 
 	CHECK_FOR_INTERRUPTS();
-	(void) product_keep_on_shelf(&product);
+	(void) product_keep_listed(&product);
 	offer = product_offer(&product, matching_skus(conditions, &product),
-						  listing->page.order.highest);
+						  listing->page.sort.highest);
 	jv_set(&result, "id", jv_string(row->position.id));
 	jv_set(&result, "doc",
 		   listing->whole_docs ? product : projection_apply(listing->fields, &product));
@@ -59,7 +59,7 @@ add_products(JsonbValue *result, const ListingRequest *listing)
 	}
 	last = list_nth(rows, end - 1);
 	jv_set(result, "next",
-		   jv_string(text_to_cstring(cursor_encode(&page.order, &last->position))));
+		   jv_string(text_to_cstring(cursor_encode(&page.sort, &last->position))));
 	return -1;
 }
 
@@ -78,7 +78,7 @@ value_of_term(Bytes term)
 static JsonbValue
 describe_facet(const Facet *facet, const char *locale)
 {
-	List *values = facet_ordered_values(facet, locale);
+	List *values = facet_sorted_values(facet, locale);
 	JsonbValue result = jv_array();
 	ListCell *cell;
 
@@ -142,7 +142,7 @@ add_counts(JsonbValue *result, const ListingRequest *listing, int64 total)
 	if (counts.facets != NIL || counts.prices != NULL)
 		facets_count(search, &counts);
 	else if (counts.total != NULL)
-		total = search_count(search);
+		total = search_total(search);
 
 	foreach(cell, listing->facets)
 	{

@@ -4,9 +4,9 @@
  */
 #include "postgres.h"
 
-#include "common/choices.h"
 #include "keys/words.h"
 #include "search/listing.h"
+#include "support/choices.h"
 
 #define MAX_SKIP 10000
 #define MAX_TEXT_BYTES 1000
@@ -177,13 +177,13 @@ read_page(const JsonbValue *request, Oid relid)
 	if (!jv_given_field(request, "filter", &value))
 		value = jv_object();
 	page.search = search_open(relid, jv_to_jsonb(&value));
-	page.search.on_shelf = true;
+	page.search.listed_only = true;
 	page.search.words = read_words(request, &page.search);
-	page.order =
-		order_parse(jv_given_field(request, "sort", &value) ? &value : NULL, true);
+	page.sort =
+		sort_parse(jv_given_field(request, "sort", &value) ? &value : NULL, true);
 	page.size = page_size_check(read_count(request, "page_size", DEFAULT_PAGE_SIZE));
 	if (after != NULL)
-		page.after = cursor_decode(&page.order, after);
+		page.after = cursor_decode(&page.sort, after);
 	return page;
 }
 

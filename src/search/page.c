@@ -20,16 +20,17 @@ page_size_check(int64 size)
 }
 
 char *
-page_condition(const PageRequest *page, KeyScope scope, bool in_price_order, Args *args)
+page_condition(const PageRequest *page, KeyScope scope, bool sorted_by_price,
+			   Args *args)
 {
-	const SortTerm *halves = page->order.halves;
+	const SortTerm *halves = page->sort.halves;
 	char *condition;
 
-	if (!page->order.ranked)
+	if (!page->sort.ranked)
 		return search_condition(&page->search, args);
 
-	scope.descending = page->order.highest;
-	condition = search_ranked_condition(&page->search, scope, in_price_order, args);
+	scope.descending = page->sort.highest;
+	condition = search_ranked_condition(&page->search, scope, sorted_by_price, args);
 	if (halves == NULL)
 		return condition;
 	return psprintf("%s AND %s" IN_STOCK, condition,
@@ -67,9 +68,9 @@ page_fetch(const PageRequest *page, const Select *select)
 }
 
 static Select
-id_order_select(const PageRequest *page)
+id_sort_select(const PageRequest *page)
 {
-	bool descending = page->order.head->descending;
+	bool descending = page->sort.head->descending;
 	Select select = {0};
 	char *where = page_condition(page, WHOLE_SCOPE, false, &select.args);
 
@@ -89,11 +90,11 @@ rows_of_half(const PageRequest *page)
 {
 	Select select;
 
-	if (page->order.head->kind == SORT_BY_PRICE)
-		return price_order_rows(page);
-	if (page->order.head->kind == SORT_BY_FIELD)
-		return field_order_rows(page);
-	select = id_order_select(page);
+	if (page->sort.head->kind == SORT_BY_PRICE)
+		return price_sort_rows(page);
+	if (page->sort.head->kind == SORT_BY_FIELD)
+		return field_sort_rows(page);
+	select = id_sort_select(page);
 	return page_fetch(page, &select);
 }
 
@@ -111,10 +112,10 @@ page_first_select(const PageRequest *page)
 {
 	PageRequest half = first_half(page);
 
-	if (page->order.head->kind == SORT_BY_PRICE)
-		return price_order_select(&half);
-	return page->order.head->kind == SORT_BY_FIELD ? field_order_select(&half) :
-													 id_order_select(&half);
+	if (page->sort.head->kind == SORT_BY_PRICE)
+		return price_sort_select(&half);
+	return page->sort.head->kind == SORT_BY_FIELD ? field_sort_select(&half) :
+													id_sort_select(&half);
 }
 
 List *
@@ -123,7 +124,7 @@ page_rows(const PageRequest *page)
 	PageRequest half = first_half(page);
 	List *rows = rows_of_half(&half);
 
-	if (page->order.halves == NULL || half.half > 0 || list_length(rows) == page->size)
+	if (page->sort.halves == NULL || half.half > 0 || list_length(rows) == page->size)
 		return rows;
 	half.half = 1;
 	half.after = NULL;

@@ -5,7 +5,7 @@
 #ifndef SKU_STORE_PAGE_H
 #define SKU_STORE_PAGE_H
 
-#include "document/shelf.h"
+#include "document/offer.h"
 #include "search/search.h"
 
 #define DEFAULT_PAGE_SIZE 20
@@ -35,7 +35,7 @@ typedef struct SortTerm
  * may give the order of the next term, the head.  The terms that it leaves open
  * become one string of bytes, the key.
  */
-typedef struct PageOrder
+typedef struct PageSort
 {
 	List *terms;			/* of SortTerm * */
 	const SortTerm *halves; /* or NULL */
@@ -44,7 +44,7 @@ typedef struct PageOrder
 	bool plain;	  /* text sorts without its case and accents */
 	bool ranked;  /* some term is about the matching SKUs */
 	bool highest; /* a product's price is that of its dearest matching SKU */
-} PageOrder;
+} PageSort;
 
 /* A place in an order.  Rows sort by half, rank and key, as it has them, then by id. */
 typedef struct Position
@@ -59,7 +59,7 @@ typedef struct Position
 typedef struct PageRequest
 {
 	Search search;
-	PageOrder order;
+	PageSort sort;
 	int size;
 	Position *after; /* NULL for the first page */
 	uint8 half;		 /* the one being read */
@@ -72,9 +72,9 @@ typedef struct PageRow
 	int64 version;
 } PageRow;
 
-/* order.c: "sort" is NULL for the default */
-extern PageOrder order_parse(const JsonbValue *sort, bool plain);
-extern char *order_key_sql(const PageOrder *order, Args *args);
+/* sort.c: "sort" is NULL for the default */
+extern PageSort sort_parse(const JsonbValue *sort, bool plain);
+extern char *sort_key_sql(const PageSort *sort, Args *args);
 
 /* page.c: lists are of PageRow *, and last until SPI_finish() */
 extern int page_size_check(int64 size);
@@ -83,19 +83,19 @@ extern Select page_first_select(const PageRequest *page);
 
 /* page.c: for the orders below.  A statement starts with id, doc and version. */
 extern char *page_condition(const PageRequest *page, KeyScope scope,
-							bool in_price_order, Args *args);
+							bool sorted_by_price, Args *args);
 extern List *page_fetch(const PageRequest *page, const Select *select);
 
 /* cursor.c */
-extern text *cursor_encode(const PageOrder *order, const Position *position);
-extern Position *cursor_decode(const PageOrder *order, const char *cursor);
+extern text *cursor_encode(const PageSort *sort, const Position *position);
+extern Position *cursor_decode(const PageSort *sort, const char *cursor);
 
-/* price_order.c */
-extern Select price_order_select(const PageRequest *page);
-extern List *price_order_rows(const PageRequest *page);
+/* price_sort.c */
+extern Select price_sort_select(const PageRequest *page);
+extern List *price_sort_rows(const PageRequest *page);
 
-/* field_order.c */
-extern Select field_order_select(const PageRequest *page);
-extern List *field_order_rows(const PageRequest *page);
+/* field_sort.c */
+extern Select field_sort_select(const PageRequest *page);
+extern List *field_sort_rows(const PageRequest *page);
 
 #endif /* SKU_STORE_PAGE_H */

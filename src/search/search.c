@@ -6,9 +6,9 @@
 
 #include "catalog/pg_type.h"
 
-#include "common/call.h"
-#include "common/own_objects.h"
 #include "search/search.h"
+#include "support/call.h"
+#include "support/own_objects.h"
 
 #define BY_TERMS "search_keys OPERATOR(sku_store.@@) $1"
 #define BY_PRICES "search_keys OPERATOR(sku_store.&&) $1"
@@ -44,7 +44,7 @@ search_from_call(FunctionCallInfo fcinfo)
 KeyFilter *
 search_key_filter(const Search *search, KeyScope scope)
 {
-	scope.on_shelf = search->on_shelf;
+	scope.listed_only = search->listed_only;
 	return key_filter_make(search->source, search->filter, search->fields, scope);
 }
 
@@ -56,14 +56,14 @@ bind_key_filter(const KeyFilter *filter, Args *args)
 }
 
 static char *
-test_of_filter(const KeyFilter *filter, bool in_price_order)
+test_of_filter(const KeyFilter *filter, bool sorted_by_price)
 {
 	/* In price order, the GiST index should reject rows before they are fetched. */
-	if (key_filter_has_prices(filter) || in_price_order)
+	if (key_filter_has_prices(filter) || sorted_by_price)
 		return filter->has_terms ? BY_TERMS " AND " BY_PRICES : BY_PRICES;
 	if (filter->has_terms)
 		return BY_TERMS;
-	return filter->scope.on_shelf ? BY_PRICES : "true";
+	return filter->scope.listed_only ? BY_PRICES : "true";
 }
 
 static int
@@ -73,10 +73,10 @@ bind_words(const Search *search, Args *args)
 }
 
 static char *
-test_of_keys(const Search *search, const KeyFilter *filter, bool in_price_order,
+test_of_keys(const Search *search, const KeyFilter *filter, bool sorted_by_price,
 			 Args *args)
 {
-	char *test = test_of_filter(filter, in_price_order);
+	char *test = test_of_filter(filter, sorted_by_price);
 
 	if (search->words == NULL)
 		return test;
@@ -88,7 +88,7 @@ test_of_keys(const Search *search, const KeyFilter *filter, bool in_price_order,
 static char *
 test_of_document(const Search *search, Args *args)
 {
-	char *test = search->on_shelf ?
+	char *test = search->listed_only ?
 					 "sku_store.doc_matches(sku_store.on_shelf(doc), $2)" :
 					 "sku_store.doc_matches(doc, $2)";
 	int fields;
@@ -108,25 +108,25 @@ search_keys_condition(const Search *search, const KeyFilter *filter, Args *args)
 }
 
 static void
-make_tests(const Search *search, KeyScope scope, bool in_price_order, Args *args,
+make_tests(const Search *search, KeyScope scope, bool sorted_by_price, Args *args,
 		   char **of_keys, char **of_document)
 {
 	const KeyFilter *filter = search_key_filter(search, scope);
 
 	bind_key_filter(filter, args);
 	args_add_jsonb(args, search->source);
-	*of_keys = test_of_keys(search, filter, in_price_order, args);
+	*of_keys = test_of_keys(search, filter, sorted_by_price, args);
 	*of_document = test_of_document(search, args);
 }
 
 char *
-search_ranked_condition(const Search *search, KeyScope scope, bool in_price_order,
+search_ranked_condition(const Search *search, KeyScope scope, bool sorted_by_price,
 						Args *args)
 {
 	char *of_keys;
 	char *of_document;
 
-	make_tests(search, scope, in_price_order, args, &of_keys, &of_document);
+	make_tests(search, scope, sorted_by_price, args, &of_keys, &of_document);
 	return psprintf("%s AND (sku_store.keys_decide(search_keys, $1) OR %s)", of_keys,
 					of_document);
 }
@@ -134,7 +134,7 @@ search_ranked_condition(const Search *search, KeyScope scope, bool in_price_orde
 char *
 search_condition(const Search *search, Args *args)
 {
-	if (search->on_shelf)
+	if (search->listed_only)
 		return search_ranked_condition(search, WHOLE_SCOPE, false, args);
 	return catalog_condition(search->source, search->filter, args);
 }

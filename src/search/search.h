@@ -10,8 +10,8 @@
 
 #include "tsearch/ts_type.h"
 
-#include "catalog/table.h"
 #include "keys/key_filter.h"
+#include "table/table.h"
 
 typedef struct Search
 {
@@ -19,8 +19,8 @@ typedef struct Search
 	ArrayType *fields;
 	Jsonb *source;
 	Filter *filter;
-	bool on_shelf; /* the shopper's view, in which no SKU is off_shelf */
-	TSQuery words; /* from the shopper's search box, or NULL */
+	bool listed_only; /* the shopper's view, in which no SKU is off_shelf */
+	TSQuery words;	  /* from the shopper's search box, or NULL */
 } Search;
 
 /* A statement not yet run. */
@@ -43,7 +43,7 @@ extern char *search_condition(const Search *search, Args *args);
 
 /* The same, which binds the key_filter as $1 and the filter as $2. */
 extern char *search_ranked_condition(const Search *search, KeyScope scope,
-									 bool in_price_order, Args *args);
+									 bool sorted_by_price, Args *args);
 
 /* For the rows whose keys are admitted; it does not name the document. */
 extern char *search_keys_condition(const Search *search, const KeyFilter *filter,
@@ -53,7 +53,7 @@ extern char *search_keys_condition(const Search *search, const KeyFilter *filter
 extern char *search_summaries_condition(const Search *search, bool matching,
 										Args *args);
 
-/* count.c: needs an SPI connection */
-extern int64 search_count(const Search *search);
+/* total.c: needs an SPI connection */
+extern int64 search_total(const Search *search);
 
 #endif /* SKU_STORE_SEARCH_H */

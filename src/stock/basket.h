@@ -6,8 +6,8 @@
 #ifndef SKU_STORE_BASKET_H
 #define SKU_STORE_BASKET_H
 
-#include "catalog/table.h"
 #include "stock/movement.h"
+#include "table/table.h"
 
 typedef struct Basket Basket;
 

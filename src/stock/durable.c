@@ -15,8 +15,8 @@
 #include "storage/lwlock.h"
 #include "utils/wait_event.h"
 
-#include "common/compat.h"
 #include "stock/durable.h"
+#include "support/compat.h"
 
 #define LONGEST_NAP_MS 32
 

@@ -14,9 +14,9 @@
 #include "funcapi.h"
 #include "utils/guc.h"
 
-#include "common/citus.h"
 #include "stock/durable.h"
 #include "stock/sale.h"
+#include "support/citus.h"
 
 PG_FUNCTION_INFO_V1(sku_flash_decrement);
 

@@ -11,9 +11,9 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
-#include "common/call.h"
-#include "common/receiver.h"
 #include "stock/ledger.h"
+#include "support/call.h"
+#include "support/receiver.h"
 
 PG_FUNCTION_INFO_V1(sku_stock_history);
 PG_FUNCTION_INFO_V1(sku_latest_balances);

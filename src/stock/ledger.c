@@ -19,9 +19,9 @@
 #include "utils/rel.h"
 #include "utils/timestamp.h"
 
-#include "common/call.h"
-#include "common/own_objects.h"
 #include "stock/ledger.h"
+#include "support/call.h"
+#include "support/own_objects.h"
 
 typedef struct LedgerEntry
 {

@@ -10,8 +10,8 @@
 
 #include "datatype/timestamp.h"
 
-#include "catalog/companion.h"
 #include "stock/lines.h"
+#include "table/companion.h"
 
 /* The time of a count that is as recent as the call which brings it. */
 #define COUNTED_NOW DT_NOEND

@@ -11,8 +11,8 @@
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 
-#include "catalog/row.h"
 #include "stock/ledger.h"
+#include "table/row.h"
 
 PG_FUNCTION_INFO_V1(sku_record_stock);
 

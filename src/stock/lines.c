@@ -114,7 +114,7 @@ add_line(Line *sum, const Line *line)
 
 /* Sorts the lines and sums those of one SKU, reusing the first of them. */
 List *
-lines_merge(List *unsorted)
+lines_combine(List *unsorted)
 {
 	List *merged = NIL;
 	ListCell *cell;

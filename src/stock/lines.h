@@ -83,7 +83,7 @@ extern Line *line_copy(const Line *line);
 extern bool line_price_differs(const Line *line); /* from the one expected */
 extern void line_describe_sku(Line *line, const Sku *sku);
 extern Line *lines_find(List *lines, const Line *sought); /* or NULL */
-extern List *lines_merge(List *unsorted);
+extern List *lines_combine(List *unsorted);
 extern Outcome lines_outcome(List *lines); /* the first refusal, or ok */
 
 /* lines_json.c */

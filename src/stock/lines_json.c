@@ -146,7 +146,7 @@ lines_from_caller(Jsonb *input, LinesPurpose purpose)
 			line->written_off = line->quantity;
 		lines = lappend(lines, line);
 	}
-	return lines_merge(lines);
+	return lines_combine(lines);
 }
 
 List *

@@ -11,8 +11,8 @@
 #include "utils/builtins.h"
 #include "utils/timestamp.h"
 
-#include "common/call.h"
 #include "stock/request.h"
+#include "support/call.h"
 
 char *
 request_key_arg(FunctionCallInfo fcinfo, int argno, const char *name)

@@ -7,8 +7,8 @@
 
 #include "datatype/timestamp.h"
 
-#include "catalog/companion.h"
 #include "stock/lines.h"
+#include "table/companion.h"
 
 #define MAX_KEY_BYTES 255
 

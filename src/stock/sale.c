@@ -1,21 +1,20 @@
 /*
  * sale.c
- *		decrement_stock(), increment_stock() and set_stock().
+ *		decrement_stock() and increment_stock().
  */
 #include "postgres.h"
 
 #include "utils/builtins.h"
 
-#include "common/call.h"
 #include "stock/basket.h"
-#include "stock/count.h"
 #include "stock/durable.h"
+#include "stock/ledger.h"
 #include "stock/request.h"
 #include "stock/sale.h"
+#include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_decrement_stock);
 PG_FUNCTION_INFO_V1(sku_increment_stock);
-PG_FUNCTION_INFO_V1(sku_set_stock);
 
 static bool
 move_by_guarded_update(const Catalog *catalog, Movement movement, Line *line)
@@ -60,8 +59,8 @@ refuse_on_sight(const Catalog *catalog, Movement movement, Line *line)
 	return true;
 }
 
-static void
-move_under_lock(const Catalog *catalog, Movement movement, Line *line)
+void
+sale_move_under_lock(const Catalog *catalog, Movement movement, Line *line)
 {
 	Basket *basket = basket_lock(catalog, list_make1(line), NULL);
 
@@ -79,7 +78,7 @@ move(const Catalog *catalog, Movement movement, Line *line)
 {
 	if (!move_by_guarded_update(catalog, movement, line) &&
 		!refuse_on_sight(catalog, movement, line))
-		move_under_lock(catalog, movement, line);
+		sale_move_under_lock(catalog, movement, line);
 }
 
 /* Returns whether the answer is a replay. */
@@ -109,8 +108,9 @@ move_once(const Catalog *catalog, Movement movement, Line *line, const char *req
 	return true;
 }
 
-static int64
-count_arg(FunctionCallInfo fcinfo, int argno, const char *name, int64 least, int64 most)
+int64
+sale_units_arg(FunctionCallInfo fcinfo, int argno, const char *name, int64 least,
+			   int64 most)
 {
 	int64 count;
 
@@ -127,8 +127,8 @@ count_arg(FunctionCallInfo fcinfo, int argno, const char *name, int64 least, int
 	return count;
 }
 
-static Line *
-line_from_args(FunctionCallInfo fcinfo, int64 quantity)
+Line *
+sale_line_from_args(FunctionCallInfo fcinfo, int64 quantity)
 {
 	call_require_arg(fcinfo, 0, "catalog");
 	call_require_arg(fcinfo, 1, "product_id");
@@ -143,8 +143,8 @@ lasting_text(const char *string)
 	return SPI_datumTransfer(CStringGetTextDatum(string), false, -1);
 }
 
-static StockResult
-make_result(const Line *line, bool replayed)
+StockResult
+sale_result(const Line *line, bool replayed)
 {
 	bool no_sku = line->price == NULL;
 
@@ -161,8 +161,8 @@ make_result(const Line *line, bool replayed)
 StockResult
 sale_run(FunctionCallInfo fcinfo, MovementKind kind)
 {
-	Line *line =
-		line_from_args(fcinfo, count_arg(fcinfo, 3, "quantity", 1, PG_INT64_MAX));
+	Line *line = sale_line_from_args(
+		fcinfo, sale_units_arg(fcinfo, 3, "quantity", 1, PG_INT64_MAX));
 	char *request_id = request_key_arg(fcinfo, 4, "request_id");
 	Catalog *catalog = catalog_open(PG_GETARG_OID(0));
 	Movement movement = {.kind = kind};
@@ -174,7 +174,7 @@ sale_run(FunctionCallInfo fcinfo, MovementKind kind)
 		replayed = move_once(catalog, movement, line, request_id);
 	else
 		move(catalog, movement, line);
-	return make_result(line, replayed);
+	return sale_result(line, replayed);
 }
 
 static Datum
@@ -198,27 +198,4 @@ Datum
 sku_increment_stock(PG_FUNCTION_ARGS)
 {
 	return sale_function(fcinfo, MOVE_RESTOCK);
-}
-
-Datum
-sku_set_stock(PG_FUNCTION_ARGS)
-{
-	Line *line = line_from_args(fcinfo, count_arg(fcinfo, 3, "stock", 0, MAX_STOCK));
-	Movement movement = {.kind = MOVE_SET, .expected = EXPECT_ANY_STOCK};
-	Catalog *catalog;
-	const Companion *ledger;
-	StockResult result;
-
-	if (!PG_ARGISNULL(4))
-		movement.expected = count_arg(fcinfo, 4, "expected", 0, PG_INT64_MAX);
-
-	SPI_connect();
-	catalog = catalog_open(PG_GETARG_OID(0));
-	ledger = counting_begin(catalog, REASON_COUNT, NULL)->ledger;
-	move_under_lock(catalog, movement, line);
-	if (line->outcome == OUTCOME_OK && line->stock != STOCK_UNTRACKED)
-		ledger_note_count(ledger, line->product_id, line->sku_id);
-	result = make_result(line, false);
-	SPI_finish();
-	return call_return_row(fcinfo, result.values, result.nulls);
 }

@@ -6,7 +6,7 @@
 
 #include "miscadmin.h"
 
-#include "common/compat.h"
+#include "support/compat.h"
 #include "update/update.h"
 
 /* With $[], a short update can ask for any amount of these. */

@@ -6,7 +6,7 @@
 
 #include "miscadmin.h"
 
-#include "common/compat.h"
+#include "support/compat.h"
 #include "update/update.h"
 
 #define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
@@ -247,7 +247,7 @@ check_written_paths(List *changes)
 
 		targets = lappend(targets, update_make_target(change, &change->path));
 	}
-	update_order_targets(targets);
+	update_sort_targets(targets);
 }
 
 Update *

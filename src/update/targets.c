@@ -54,7 +54,7 @@ compare_targets(const ListCell *a_cell, const ListCell *b_cell)
 }
 
 void
-update_order_targets(List *targets)
+update_sort_targets(List *targets)
 {
 	list_sort(targets, compare_targets);
 	for (int i = 1; i < list_length(targets); i++)
@@ -179,7 +179,7 @@ update_find_targets(const Update *update, const JsonbValue *document, List **tar
 		if (!search_from(&search, 0, document))
 			return false;
 	}
-	update_order_targets(search.targets);
+	update_sort_targets(search.targets);
 	*targets = search.targets;
 	return true;
 }

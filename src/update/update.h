@@ -86,7 +86,7 @@ extern void rename_apply(const FieldPath *from, const FieldPath *to,
 /* targets.c: both sort their list of Target *, and refuse a conflict */
 extern bool update_find_targets(const Update *update, const JsonbValue *document,
 								List **targets);
-extern void update_order_targets(List *targets);
+extern void update_sort_targets(List *targets);
 
 /* targets.c */
 extern Target *update_make_target(const Change *change, const FieldPath *path);

@@ -9,7 +9,7 @@
 #include "utils/builtins.h"
 #include "utils/inval.h"
 
-#include "common/compat.h"
+#include "support/compat.h"
 #include "vocabulary/storage.h"
 #include "vocabulary/vocabulary.h"
 

@@ -6,7 +6,7 @@
 
 #include "lib/stringinfo.h"
 
-#include "common/choices.h"
+#include "support/choices.h"
 #include "vocabulary/storage.h"
 #include "vocabulary/vocabulary.h"
 

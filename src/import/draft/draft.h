@@ -5,9 +5,9 @@
 #ifndef SKU_STORE_DRAFT_H
 #define SKU_STORE_DRAFT_H
 
+#include "counts/stocktake.h"
 #include "formats/amount.h"
 #include "import/draft/report.h"
-#include "stock/count.h"
 
 /* A value of the option "format". */
 typedef struct Reader
@@ -34,7 +34,7 @@ typedef struct ImportOptions
 	bool skip_errors;
 	StockRule stock_rule;
 	bool counts; /* the quantities are counts, which are applied after stock_rule */
-	CountKind count_kind;
+	StocktakeKind stocktake_kind;
 	TimestampTz *counted_at; /* or NULL */
 	bool dry_run;
 	List *renames;	   /* of Rename * */

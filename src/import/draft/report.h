@@ -7,9 +7,9 @@
 
 #include "nodes/pg_list.h"
 
-#include "common/string_map.h"
 #include "document/product.h"
 #include "formats/text.h"
+#include "support/string_map.h"
 
 /* Where in the file something is. */
 typedef struct Origin

@@ -110,7 +110,7 @@ extern const Dialect shopify_dialect;
 extern const Dialect shopify_inventory_dialect;
 extern const Dialect woocommerce_dialect;
 extern const Dialect magento_dialect;
-extern const Dialect feed_dialect;
+extern const Dialect merchant_dialect;
 extern const Dialect plain_dialect;
 
 /* sheet.c: with the dialect of one of these readers, which end with a NULL name */

@@ -1,0 +1,173 @@
+/*
+ * sort.c
+ *		Reading a sort, and the SQL for the key that its terms make.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+
+#include "search/page.h"
+#include "support/own_objects.h"
+
+#define MAX_SORT_TERMS 5
+
+#define SORT_HINT                                                                      \
+	"Sort by {\"skus.price\": 1}, {\"_id\": 1} or a product field; -1 reverses."
+
+static const SortTerm by_id = {.kind = SORT_BY_ID, .path = "_id"};
+
+static void
+require_stock_function(void)
+{
+	Oid types[] = {own_type(OWN_SEARCH_KEYS), own_type(OWN_KEY_FILTER), JSONBOID,
+				   JSONBOID};
+
+	if (!OidIsValid(own_function("match_in_stock", lengthof(types), types)))
+		own_report_missing("match_in_stock");
+}
+
+static SortTerm *
+parse_term(const JsonbValue *given_sort, bool knows_stock)
+{
+	SortTerm *term = palloc(sizeof(SortTerm));
+	JsonbValue key;
+	JsonbValue value;
+	JvScan scan;
+	int64 direction;
+
+	if (!jv_is_object(given_sort) || jv_length(given_sort) != 1)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("sort must be an object with exactly one key, not %s",
+				   jv_describe(given_sort)),
+			errhint(
+				SORT_HINT
+				" An array of such objects sorts by several, as jsonb keeps no order of keys."));
+	scan = jv_scan(given_sort);
+	jv_next(&scan, &key, &value);
+	if (value.type != jbvNumeric || !number_to_integer(value.val.numeric, &direction) ||
+		(direction != 1 && direction != -1))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("sort direction must be 1 or -1, not %s", jv_describe(&value)),
+				errhint(SORT_HINT));
+
+	*term = (SortTerm){SORT_BY_FIELD, jv_cstring(&key), direction < 0};
+	if (strcmp(term->path, "skus.price") == 0)
+		term->kind = SORT_BY_PRICE;
+	else if (strcmp(term->path, "_id") == 0)
+		term->kind = SORT_BY_ID;
+	else if (knows_stock && strcmp(term->path, "in_stock") == 0)
+	{
+		require_stock_function();
+		term->kind = SORT_BY_STOCK;
+	}
+	else if (term->path[0] == '\0' || term->path[0] == '$' ||
+			 strcmp(path_parse(JV_BYTES(&key)).steps[0], "skus") == 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("cannot sort by %s", jv_describe(&key)), errhint(SORT_HINT));
+	return term;
+}
+
+static List *
+parse_terms(const JsonbValue *given_sort)
+{
+	JvScan scan = jv_scan(given_sort);
+	JsonbValue element;
+	List *terms = NIL;
+
+	if (scan.length > MAX_SORT_TERMS)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("sort can have at most %d keys", MAX_SORT_TERMS));
+	while (jv_next(&scan, NULL, &element))
+	{
+		SortTerm *term = parse_term(&element, true);
+		ListCell *cell;
+
+		foreach(cell, terms)
+		{
+			if (strcmp(((SortTerm *) lfirst(cell))->path, term->path) == 0)
+				ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("sort names \"%s\" twice", term->path));
+		}
+		terms = lappend(terms, term);
+	}
+	return terms;
+}
+
+static void
+place_term(PageSort *sort, SortTerm *term)
+{
+	if (term->kind == SORT_BY_STOCK && term == linitial(sort->terms))
+		sort->halves = term;
+	else if (sort->head == NULL && term->kind != SORT_BY_FIELD)
+		sort->head = term;
+	else if (term->kind != SORT_BY_ID || term->descending)
+	{
+		sort->head = sort->head != NULL ? sort->head : term;
+		sort->keyed = lappend(sort->keyed, term);
+	}
+}
+
+/* To find(), a lone in_stock is a product's own field of that name. */
+PageSort
+sort_parse(const JsonbValue *given_sort, bool plain)
+{
+	PageSort sort = {.plain = plain};
+	bool settled = false;
+	ListCell *cell;
+
+	if (given_sort != NULL)
+		sort.terms = jv_is_array(given_sort) ?
+						 parse_terms(given_sort) :
+						 list_make1(parse_term(given_sort, plain));
+	if (sort.terms == NIL)
+		sort.terms = list_make1(unconstify(SortTerm *, &by_id));
+
+	foreach(cell, sort.terms)
+	{
+		SortTerm *term = lfirst(cell);
+
+		if (!settled)
+			place_term(&sort, term);
+		settled |= term->kind == SORT_BY_ID;
+		sort.ranked |= term->kind == SORT_BY_PRICE || term->kind == SORT_BY_STOCK;
+		sort.highest |= term->kind == SORT_BY_PRICE && term->descending;
+	}
+	if (sort.head == NULL)
+		sort.head = &by_id;
+	return sort;
+}
+
+/* No term's bytes are the beginning of another's, so they can simply be joined. */
+static char *
+term_sql(const SortTerm *term, bool plain, Args *args)
+{
+	if (term->kind == SORT_BY_PRICE)
+		return psprintf("pg_catalog.int8send(" RANK
+						" OPERATOR(pg_catalog.+) " INT64_FORMAT ")",
+						-MIN_RANK);
+	if (term->kind == SORT_BY_STOCK)
+		return term->descending ? "pg_catalog.boolsend(NOT " IN_STOCK ")" :
+								  "pg_catalog.boolsend(" IN_STOCK ")";
+	return psprintf(
+		"sku_store.%s, $%d, %s)",
+		plain && term->kind == SORT_BY_FIELD ? "listing_sort_key(search_keys, doc" :
+											   "sort_key(doc",
+		args_add_text(args, term->path), term->descending ? "true" : "false");
+}
+
+char *
+sort_key_sql(const PageSort *sort, Args *args)
+{
+	char *key = NULL;
+	ListCell *cell;
+
+	foreach(cell, sort->keyed)
+	{
+		char *part = term_sql(lfirst(cell), sort->plain, args);
+
+		key =
+			key == NULL ? part : psprintf("(%s OPERATOR(pg_catalog.||) %s)", key, part);
+	}
+	return key;
+}

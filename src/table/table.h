@@ -1,0 +1,96 @@
+/*
+ * table.h
+ *		A catalog table, and reading and writing its products one by one.
+ */
+#ifndef SKU_STORE_TABLE_H
+#define SKU_STORE_TABLE_H
+
+#include "utils/array.h"
+
+#include "document/product.h"
+#include "filter/filter.h"
+#include "support/statement.h"
+
+typedef struct Catalog
+{
+	Oid relid;
+	Oid owner;
+	char *name;	 /* qualified and quoted, for SQL texts */
+	bool waited; /* for its lock; until a search has taken account of that */
+} Catalog;
+
+typedef struct StoredProduct
+{
+	Jsonb *doc;
+	int64 version;
+	ItemPointerData row; /* valid if it was locked directly */
+} StoredProduct;
+
+typedef enum PutOutcome
+{
+	PUT_CREATED,
+	PUT_UPDATED,
+	PUT_UNCHANGED,
+	PUT_CONFLICT
+} PutOutcome;
+
+/* What an insert does about an id that is taken. */
+typedef enum OnConflict
+{
+	CONFLICT_FAILS,
+	CONFLICT_SKIPS /* and locks the stored row, in its turn among the new ones */
+} OnConflict;
+
+/* table.c: qualified and quoted */
+extern char *table_sql_name(Relation table);
+
+/* table.c: locks the table against DDL; an error if it is not a catalog */
+extern Catalog *catalog_open(Oid relid);
+extern ArrayType *catalog_key_fields(const Catalog *catalog);
+extern int catalog_max_skus(const Catalog *catalog);
+
+/*
+ * snapshot.c: statement_search() for a stable function that reads the catalog.  All
+ * such statements of a query share a snapshot, which no rewrite has emptied.
+ */
+extern uint64 catalog_search(Catalog *catalog, const char *sql, const Args *args,
+							 DestReceiver *dest);
+extern void catalog_push_snapshot(Catalog *catalog); /* that one, as the active one */
+
+/*
+ * read.c: these need an SPI connection.  Ids sort bytewise (COLLATE "C"), which
+ * is the order in which to lock several products.  False means that the product is
+ * gone or a policy hides it, which no other statement that finds no row can tell.
+ */
+extern bool catalog_read_product(const Catalog *catalog, const char *id,
+								 StoredProduct *stored);
+extern bool catalog_lock_product(const Catalog *catalog, const char *id,
+								 StoredProduct *stored); /* FOR NO KEY UPDATE */
+extern bool catalog_pin_product(const Catalog *catalog,
+								const char *id); /* FOR KEY SHARE */
+
+/* write.c: these need an SPI connection too.  An insert returns whether it was made. */
+extern bool catalog_insert_product(const Catalog *catalog, const char *id,
+								   const Jsonb *doc, OnConflict on_conflict,
+								   int64 *version);
+extern int64 catalog_write_product(const Catalog *catalog, const char *id,
+								   const StoredProduct *locked,
+								   const Jsonb *doc); /* returns the new version */
+pg_noreturn extern void catalog_report_skipped_write(const Catalog *catalog,
+													 const char *id);
+
+/* write.c: leaves the ids that it inserted in SPI_tuptable, and counts them */
+extern uint64 catalog_insert_products(const Catalog *catalog, Datum *ids, Datum *docs,
+									  int count, OnConflict on_conflict);
+
+/* write.c: restocks a tracked SKU, or sells negative units; false if it cannot */
+extern bool catalog_move_stock(const Catalog *catalog, const char *id,
+							   const char *sku_id, int64 units, StoredProduct *result);
+
+/*
+ * condition.c: SQL that holds for exactly the rows that match, and that the
+ * indexes can serve.  "filter" is "source" compiled.  Adds to "args".
+ */
+extern char *catalog_condition(Jsonb *source, const Filter *filter, Args *args);
+
+#endif /* SKU_STORE_TABLE_H */

@@ -1,0 +1,127 @@
+/*
+ * write.c
+ *		Every statement that writes a product.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
+
+#include "support/own_objects.h"
+#include "table/direct.h"
+
+/*
+ * DO UPDATE locks the row even if it changes nothing.  Locking it afterwards would be
+ * out of id order.  A role that may only insert could not lock it then either.
+ */
+static const char *
+conflict_clause(const Catalog *catalog, OnConflict on_conflict)
+{
+	if (on_conflict == CONFLICT_FAILS)
+		return "";
+	return pg_class_aclcheck(catalog->relid, GetUserId(), ACL_UPDATE) == ACLCHECK_OK ?
+			   " ON CONFLICT (id) DO UPDATE SET doc = excluded.doc WHERE false" :
+			   " ON CONFLICT (id) DO NOTHING";
+}
+
+bool
+catalog_insert_product(const Catalog *catalog, const char *id, const Jsonb *doc,
+					   OnConflict on_conflict, int64 *version)
+{
+	Args args = {0};
+	bool inserted;
+
+	args_add_text(&args, id);
+	args_add_product(&args, doc);
+	inserted =
+		statement_run(
+			psprintf("INSERT INTO %s (id, doc) VALUES ($1, $2)%s RETURNING version",
+					 catalog->name, conflict_clause(catalog, on_conflict)),
+			&args) > 0;
+	if (inserted)
+		*version = DatumGetInt64(result_datum(0, 1));
+	SPI_freetuptable(SPI_tuptable);
+	return inserted;
+}
+
+uint64
+catalog_insert_products(const Catalog *catalog, Datum *ids, Datum *docs, int count,
+						OnConflict on_conflict)
+{
+	Args args = {0};
+
+	args_add_array(&args, TEXTOID, ids, count);
+	args_add_array(&args, own_type(OWN_PRODUCT), docs, count);
+	return statement_run(
+		psprintf("INSERT INTO %s (id, doc) "
+				 "SELECT pg_catalog.unnest($1), pg_catalog.unnest($2)%s RETURNING id",
+				 catalog->name, conflict_clause(catalog, on_conflict)),
+		&args);
+}
+
+/*
+ * Guard and new value both come from the target row, the only thing that READ
+ * COMMITTED reads again after a lock wait.
+ */
+bool
+catalog_move_stock(const Catalog *catalog, const char *id, const char *sku_id,
+				   int64 units, StoredProduct *result)
+{
+	DirectResult direct = direct_move_stock(catalog, id, sku_id, units, result);
+	Args args = {0};
+
+	if (direct != DIRECT_DECLINED)
+		return direct == DIRECT_DONE;
+
+	args_add_text(&args, id);
+	args_add_text(&args, sku_id);
+	args_add_int64(&args, units);
+	if (statement_run(psprintf("UPDATE %s SET doc = sku_store.move_stock(doc, $2, $3) "
+							   "WHERE id OPERATOR(pg_catalog.=) $1 "
+							   "AND sku_store.can_move_stock(doc, $2, $3) "
+							   "RETURNING doc, version",
+							   catalog->name),
+					  &args) == 0)
+		return false;
+	result->doc = DatumGetJsonbP(result_datum(0, 1));
+	result->version = DatumGetInt64(result_datum(0, 2));
+	return true;
+}
+
+/*
+ * The caller has locked the row, so only a trigger can make us miss it.  One that
+ * an earlier write fired may have changed it, which we must not undo.
+ */
+int64
+catalog_write_product(const Catalog *catalog, const char *id,
+					  const StoredProduct *locked, const Jsonb *doc)
+{
+	Args args = {0};
+	int64 version;
+
+	if (direct_write(catalog, id, locked, doc, &version))
+		return version;
+
+	args_add_text(&args, id);
+	args_add_product(&args, doc);
+	args_add_int64(&args, locked->version);
+	if (statement_run(
+			psprintf("UPDATE %s SET doc = $2 WHERE id OPERATOR(pg_catalog.=) $1 "
+					 "AND version OPERATOR(pg_catalog.=) $3 RETURNING version",
+					 catalog->name),
+			&args) == 0)
+		catalog_report_skipped_write(catalog, id);
+	version = DatumGetInt64(result_datum(0, 1));
+	SPI_freetuptable(SPI_tuptable);
+	return version;
+}
+
+void
+catalog_report_skipped_write(const Catalog *catalog, const char *id)
+{
+	ereport(ERROR, errcode(ERRCODE_TRIGGERED_ACTION_EXCEPTION),
+			errmsg("product \"%s\" was not written", id),
+			errdetail("A trigger on catalog %s skipped the row, or changed it first.",
+					  catalog->name));
+}
