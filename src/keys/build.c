@@ -15,6 +15,15 @@
 #define MIN_SUMMARY_BYTES 64
 #define MAX_SUMMARY_BYTES MAX_SKUS
 
+/* What a summary has for its sort keys, beside the smallest Bloom filter. */
+#define MAX_SORTING_BYTES ((int) (MAX_KEYS_BYTES - KEYS_HEADER_BYTES - BLOOM_UNIT))
+#define GROUP_HEADER_BYTES 4
+
+StaticAssertDecl(MAX_SORT_FIELDS *(MAX_SORT_PATH_BYTES +
+								   2 * (GROUP_HEADER_BYTES + MAX_STORED_KEY_BYTES)) <=
+					 MAX_SORTING_BYTES,
+				 "a summary must hold both keys of each sort field, and its name once");
+
 typedef struct KeyTerm
 {
 	TermKind kind;
@@ -160,7 +169,7 @@ is_inverse(Bytes a, Bytes b)
 }
 
 static Bytes
-sort_groups(const JsonbValue *product, const List *fields)
+sort_groups(const JsonbValue *product, const List *fields, bool repeat_names)
 {
 	StringInfoData out;
 	ListCell *cell;
@@ -177,9 +186,12 @@ sort_groups(const JsonbValue *product, const List *fields)
 		append_plain_group(&out, TERM_ASCENDING, field->name, ascending,
 						   MAX_STORED_KEY_BYTES);
 		if (!is_inverse(ascending, descending))
-			append_plain_group(&out, TERM_DESCENDING, field->name, descending,
+			append_plain_group(&out, TERM_DESCENDING,
+							   repeat_names ? field->name : NO_NAME, descending,
 							   MAX_STORED_KEY_BYTES);
 	}
+	if (repeat_names && out.len > MAX_SORTING_BYTES)
+		return sort_groups(product, fields, false);
 	return (Bytes){out.data, out.len};
 }
 
@@ -290,7 +302,7 @@ static SearchKeys *
 keys_build(const JsonbValue *product, ArrayType *fields)
 {
 	List *filter_fields = fields_parse(fields, FOR_FILTERS);
-	Bytes sorting = sort_groups(product, fields_parse(fields, FOR_SORTING));
+	Bytes sorting = sort_groups(product, fields_parse(fields, FOR_SORTING), true);
 	Bytes words = words_of_product(product, fields_parse(fields, FOR_TEXT));
 	JsonbValue id = product_id(product);
 	JsonbValue skus = product_skus(product);

@@ -13,7 +13,6 @@
 #include "filter/filter.h"
 #include "keys/keys.h"
 
-/* Even a summary must have room for all of the sort fields. */
 static const struct
 {
 	const char *noun;
@@ -22,7 +21,7 @@ static const struct
 	int max_bytes;
 } uses[] = {
 	[FOR_FILTERS] = {"filter", "", 32, MAX_TERM_BYTES},
-	[FOR_SORTING] = {"sort", "$sort:", 8, 63},
+	[FOR_SORTING] = {"sort", "$sort:", MAX_SORT_FIELDS, MAX_SORT_PATH_BYTES},
 	[FOR_TEXT] = {"text", "$text:", 32, MAX_TERM_BYTES},
 };
 

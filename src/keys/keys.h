@@ -32,6 +32,9 @@
 #define MAX_KEYS_BYTES 2600
 #define MAX_TERM_BYTES PG_UINT8_MAX
 
+#define MAX_SORT_FIELDS 8
+#define MAX_SORT_PATH_BYTES 63
+
 /* A stored sort key is cut here, so one of this length may not be whole. */
 #define MAX_STORED_KEY_BYTES 100
 
@@ -73,7 +76,7 @@ typedef enum TermKind
 
 	/* The groups of these come last, and hold plain bytes. */
 	TERM_ASCENDING = 'u',
-	TERM_DESCENDING = 'v', /* only where it is not the inverse of the ascending key */
+	TERM_DESCENDING = 'v', /* follows its ascending key, unless it is the inverse */
 	TERM_WORDS = 'w',
 
 	/* These are kept as hashes, and not in groups. */

@@ -197,12 +197,17 @@ stored_key(const SearchKeys *keys, const text *dotted, bool descending)
 {
 	Bytes name = {VARDATA_ANY(dotted), (int) VARSIZE_ANY_EXHDR(dotted)};
 	TermGroup group;
+	TermGroup next;
 	bytea *key;
 
-	if (descending && keys_find_group(keys, TERM_DESCENDING, name, &group))
-		descending = false;
-	else if (!keys_find_group(keys, TERM_ASCENDING, name, &group))
+	if (!keys_find_group(keys, TERM_ASCENDING, name, &group))
 		return cstring_to_text("");
+	next = group;
+	if (descending && keys_next_group(keys, &next) && next.kind == TERM_DESCENDING)
+	{
+		group = next;
+		descending = false;
+	}
 
 	key = cstring_to_text_with_len(group.next, group_bytes(&group).len);
 	if (descending)
