@@ -1,9 +1,13 @@
 /*
  * cache.c
  *		Compiling a function's filter once per query.
+ *
+ * A filter may be megabytes long, so we avoid even comparing it for each row.
  */
 #include "postgres.h"
 
+#include "optimizer/optimizer.h"
+#include "utils/datum.h"
 #include "utils/memutils.h"
 
 #include "filter/filter.h"
@@ -14,6 +18,8 @@ typedef struct FilterCache
 {
 	CachedFilter cached;
 	uint64 generation;
+	Datum argument; /* as it came, so a toasted one is compared by its pointer */
+	bool is_fixed;	/* the argument is the same in every call */
 	Moment checked_at;
 } FilterCache;
 
@@ -25,9 +31,22 @@ is_outdated(FilterCache *entry)
 		   entry->generation != spellings_generation();
 }
 
-CachedFilter *
-filter_cached(FmgrInfo *flinfo, Jsonb *source)
+/*
+ * A parameter stays the same while a query runs, but not in an expression that
+ * PL/pgSQL evaluates by itself.  Such an expression has no columns.
+ */
+static bool
+argument_is_fixed(FmgrInfo *flinfo, int argno, bool only_in_queries)
 {
+	return get_fn_expr_arg_stable(flinfo, argno) &&
+		   (only_in_queries || contain_var_clause(flinfo->fn_expr));
+}
+
+CachedFilter *
+filter_cached(FunctionCallInfo fcinfo, int argno, bool only_in_queries)
+{
+	FmgrInfo *flinfo = fcinfo->flinfo;
+	Datum argument = PG_GETARG_DATUM(argno);
 	FilterCache *entry = flinfo->fn_extra;
 	CachedFilter *cached;
 	MemoryContext caller;
@@ -37,13 +56,13 @@ filter_cached(FmgrInfo *flinfo, Jsonb *source)
 		entry = MemoryContextAllocZero(flinfo->fn_mcxt, sizeof(FilterCache));
 		entry->cached.context = AllocSetContextCreate(
 			flinfo->fn_mcxt, "sku_store filter", ALLOCSET_SMALL_SIZES);
+		entry->is_fixed = argument_is_fixed(flinfo, argno, only_in_queries);
 		flinfo->fn_extra = entry;
 	}
 	cached = &entry->cached;
 
 	if (!is_outdated(entry) && cached->filter != NULL &&
-		VARSIZE(cached->source) == VARSIZE(source) &&
-		memcmp(cached->source, source, VARSIZE(source)) == 0)
+		(entry->is_fixed || datumIsEqual(entry->argument, argument, false, -1)))
 		return cached;
 
 	/* The entry stays empty if the filter is refused. */
@@ -53,7 +72,8 @@ filter_cached(FmgrInfo *flinfo, Jsonb *source)
 	MemoryContextReset(cached->context);
 
 	caller = MemoryContextSwitchTo(cached->context);
-	cached->source = memcpy(palloc(VARSIZE(source)), source, VARSIZE(source));
+	entry->argument = datumCopy(argument, false, -1);
+	cached->source = DatumGetJsonbP(entry->argument);
 	cached->filter = filter_compile(cached->source);
 	MemoryContextSwitchTo(caller);
 	return cached;

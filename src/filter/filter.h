@@ -59,7 +59,7 @@ typedef struct Filter
 	int noperands;
 	JsonbValue *operands; /* distinct, in value_compare()'s order */
 	int types;			  /* of FILTER_TYPE */
-	text *pattern;		  /* of FILTER_REGEX, translated */
+	char *pattern;		  /* of FILTER_REGEX, translated */
 } Filter;
 
 /* Where in a product a path has led, as far as attributes are concerned. */
@@ -144,17 +144,18 @@ extern bool value_same_type(const JsonbValue *a, const JsonbValue *b);
  * cache.c: the compiled form of a function's argument, kept in fn_extra
  * while the argument and the vocabulary stay the same.  "derived" is for what
  * the caller builds from the filter; it is NULL after each compilation, and is
- * to be allocated in "context".
+ * to be allocated in "context".  "only_in_queries" is for the internal functions
+ * that we put into statements and plans.
  */
 typedef struct CachedFilter
 {
 	Filter *filter;
 	Jsonb *source;
-	uint64 generation;
 	MemoryContext context;
 	void *derived;
 } CachedFilter;
 
-extern CachedFilter *filter_cached(FmgrInfo *flinfo, Jsonb *source);
+extern CachedFilter *filter_cached(FunctionCallInfo fcinfo, int argno,
+								   bool only_in_queries);
 
 #endif /* SKU_STORE_FILTER_H */

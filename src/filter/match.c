@@ -157,11 +157,9 @@ Datum
 sku_matches(PG_FUNCTION_ARGS)
 {
 	Jsonb *doc = PG_GETARG_JSONB_P(0);
-	Jsonb *source = PG_GETARG_JSONB_P(1);
 	JsonbValue root = jv_root(doc);
-	bool matches = filter_matches(filter_cached(fcinfo->flinfo, source)->filter, &root);
+	bool matches = filter_matches(filter_cached(fcinfo, 1, false)->filter, &root);
 
 	PG_FREE_IF_COPY(doc, 0);
-	PG_FREE_IF_COPY(source, 1);
 	PG_RETURN_BOOL(matches);
 }

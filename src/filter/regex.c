@@ -9,12 +9,9 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_collation.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "nodes/bitmapset.h"
-#include "regex/regex.h"
-#include "utils/builtins.h"
 #include "utils/memutils.h"
 
 #include "filter/regex.h"
@@ -25,9 +22,6 @@
 #define DOTTED_CAPITAL_I 0x130
 #define LAST_CASED_LETTER 0x1E943
 #define NO_CHARACTER PG_UINT32_MAX
-
-/* Only whether there is a match counts. */
-#define ENGINE_FLAGS (REG_ADVANCED | REG_NOSUB)
 
 /* A mode's bit is its letter's place here. */
 static const char mode_letters[] = "imsxu";
@@ -389,12 +383,11 @@ translate_branches(Translation *t, int modes)
 	}
 }
 
-text *
+char *
 regex_translate(const JsonbValue *pattern, const char *options)
 {
 	Translation t = {.pattern = pattern, .next = jv_cstring(pattern)};
 	int modes = take_modes(&options);
-	text *translated;
 
 	if (*options != '\0')
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -410,14 +403,6 @@ regex_translate(const JsonbValue *pattern, const char *options)
 		refuse(&t, "an unmatched parenthesis");
 
 	/* The engine's own refusals must not wait for a row. */
-	translated = cstring_to_text_with_len(t.out.data, t.out.len);
-	RE_compile_and_cache(translated, ENGINE_FLAGS, C_COLLATION_OID);
-	return translated;
-}
-
-bool
-regex_matches(text *translated, const JsonbValue *string)
-{
-	return RE_compile_and_execute(translated, JV_BYTES(string), ENGINE_FLAGS,
-								  C_COLLATION_OID, 0, NULL);
+	regex_check(t.out.data);
+	return t.out.data;
 }

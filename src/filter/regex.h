@@ -9,9 +9,12 @@
 
 #define MAX_PATTERN_BYTES 16384
 
-/* The pattern in PostgreSQL's dialect; an error if that cannot mean the same. */
-extern text *regex_translate(const JsonbValue *pattern, const char *options);
+/* regex.c: the pattern in PostgreSQL's dialect; an error if that cannot mean the same.
+ */
+extern char *regex_translate(const JsonbValue *pattern, const char *options);
 
-extern bool regex_matches(text *translated, const JsonbValue *string);
+/* regex_engine.c: regex_check() raises the engine's own refusals */
+extern void regex_check(const char *translated);
+extern bool regex_matches(const char *translated, const JsonbValue *string);
 
 #endif /* SKU_STORE_REGEX_H */

@@ -107,7 +107,7 @@ fields_of(const KeyFilter *filter)
 Datum
 sku_make_key_filter(PG_FUNCTION_ARGS)
 {
-	CachedFilter *cached = filter_cached(fcinfo->flinfo, PG_GETARG_JSONB_P(0));
+	CachedFilter *cached = filter_cached(fcinfo, 0, true);
 	ArrayType *fields = PG_GETARG_ARRAYTYPE_P(1);
 	const ArrayType *cached_fields =
 		cached->derived ? fields_of(cached->derived) : NULL;
