@@ -113,13 +113,12 @@ compare_lines(const ListCell *a, const ListCell *b)
 static void
 add_row(Draft *product, Draft *row)
 {
-	ListCell *cell;
+	JsonbValue added = jv_object();
 	JsonbValue name;
 	JsonbValue value;
 	JvScan scan;
 
-	foreach(cell, row->hoisted)
-		draft_lower_field(row, strVal(lfirst(cell)));
+	draft_lower_fields(row, row->hoisted);
 	jv_append(draft_skus(product), jv_element(draft_skus(row), 0));
 	product->sku_lines = lappend_int(product->sku_lines, row->origin.line);
 
@@ -129,7 +128,7 @@ add_row(Draft *product, Draft *row)
 		JsonbValue earlier;
 
 		if (!jv_field_len(&product->doc, JV_BYTES(&name), &earlier))
-			jv_set_len(&product->doc, JV_BYTES(&name), value);
+			jv_set_len(&added, JV_BYTES(&name), value);
 		else if (!jv_is_string(&name, "_id") && !jv_is_string(&name, "skus") &&
 				 !jv_equal(&earlier, &value))
 		{
@@ -140,6 +139,7 @@ add_row(Draft *product, Draft *row)
 						jv_describe(&name));
 		}
 	}
+	jv_add_fields(&product->doc, &added);
 }
 
 static void

@@ -20,6 +20,7 @@ static void
 overlay(JsonbValue *object, const JsonbValue *given)
 {
 	JvScan scan = jv_scan(given);
+	JsonbValue added = jv_object();
 	JsonbValue name;
 	JsonbValue value;
 
@@ -32,8 +33,9 @@ overlay(JsonbValue *object, const JsonbValue *given)
 		if (present != NULL && jv_is_object(present) && jv_is_object(&value))
 			overlay(present, &value);
 		else if (!draft_is_blank(&value))
-			jv_set_len(object, JV_BYTES(&name), value);
+			jv_set_len(present != NULL ? object : &added, JV_BYTES(&name), value);
 	}
+	jv_add_fields(object, &added);
 }
 
 /* Or "Colour" would stand beside the stored "color". */
@@ -112,6 +114,7 @@ lower_hoisted_fields(Proposal *proposal)
 {
 	Draft *draft = &proposal->draft;
 	bool is_whole = speaks_of_whole_product(draft) || names_every_sku(proposal);
+	List *lowered = NIL;
 	ListCell *cell;
 
 	foreach(cell, draft->hoisted)
@@ -126,8 +129,9 @@ lower_hoisted_fields(Proposal *proposal)
 			jv_field(&proposal->before, name, &present) && jv_equal(&given, &present))
 			continue;
 		if (on_skus || !is_whole)
-			draft_lower_field(draft, name);
+			lowered = lappend(lowered, lfirst(cell));
 	}
+	draft_lower_fields(draft, lowered);
 }
 
 static void

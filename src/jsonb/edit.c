@@ -3,7 +3,8 @@
  *		Making and changing JsonbValues.
  *
  * An open object keeps its pairs in jsonb's order.  JsonbValue has no field for
- * an open container's capacity, so that follows from its length.
+ * an open container's capacity, so that follows from its length.  Setting or removing
+ * a field moves those after it, so many are added or removed together.
  */
 #include "postgres.h"
 
@@ -18,17 +19,18 @@ capacity_for(int length)
 	return pg_nextpower2_32(Max(length, 4));
 }
 
-/* "members", or a copy of it that has room for one more. */
+/* "members", or a copy of it that has room for so many more. */
 static void *
-make_room(void *members, int length, Size member_size)
+make_room(void *members, int length, int more, Size member_size)
 {
+	Size needed = capacity_for(length + more) * member_size;
 	void *larger;
 
-	if (length == 0)
-		return palloc(capacity_for(1) * member_size);
-	if ((Size) length < capacity_for(length))
+	if (length > 0 && (Size) length + more <= capacity_for(length))
 		return members;
-	larger = palloc_extended(capacity_for(length + 1) * member_size, MCXT_ALLOC_HUGE);
+	larger = palloc_extended(needed, MCXT_ALLOC_HUGE);
+	if (length == 0)
+		return larger;
 	return memcpy(larger, members, length * member_size);
 }
 
@@ -172,7 +174,7 @@ jv_set_len(JsonbValue *object, const char *name, int len, JsonbValue value)
 	{
 		int length = object->val.object.nPairs++;
 		JsonbPair *pairs =
-			make_room(object->val.object.pairs, length, sizeof(JsonbPair));
+			make_room(object->val.object.pairs, length, 1, sizeof(JsonbPair));
 
 		memmove(&pairs[position + 1], &pairs[position],
 				(length - position) * sizeof(JsonbPair));
@@ -207,6 +209,52 @@ jv_remove_len(JsonbValue *object, const char *name, int len)
 	return true;
 }
 
+void
+jv_add_fields(JsonbValue *object, const JsonbValue *absent)
+{
+	JsonbValue added = *absent;
+	int more = jv_length(absent);
+	int length = jv_length(object);
+	JsonbPair *pairs;
+
+	if (more == 0)
+		return;
+	jv_open(object);
+	jv_open(&added);
+	pairs = make_room(object->val.object.pairs, length, more, sizeof(JsonbPair));
+	object->val.object.pairs = pairs;
+	object->val.object.nPairs += more;
+
+	/* Both are sorted, so fill the array from its end. */
+	while (more > 0)
+	{
+		const JsonbPair *last = &added.val.object.pairs[more - 1];
+		JsonbPair *place = &pairs[length + more - 1];
+
+		if (length > 0 && jv_compare_keys(&pairs[length - 1].key, &last->key) > 0)
+			*place = pairs[--length];
+		else
+			*place = added.val.object.pairs[--more];
+	}
+}
+
+void
+jv_remove_fields(JsonbValue *object, const JsonbValue *unwanted)
+{
+	JsonbValue value;
+	JsonbPair *pairs;
+	int kept = 0;
+
+	if (jv_length(unwanted) == 0)
+		return;
+	jv_open(object);
+	pairs = object->val.object.pairs;
+	for (int i = 0; i < object->val.object.nPairs; i++)
+		if (!jv_field_len(unwanted, JV_BYTES(&pairs[i].key), &value))
+			pairs[kept++] = pairs[i];
+	object->val.object.nPairs = kept;
+}
+
 JsonbValue *
 jv_append(JsonbValue *array, JsonbValue value)
 {
@@ -216,7 +264,7 @@ jv_append(JsonbValue *array, JsonbValue value)
 	jv_open(array);
 	length = array->val.array.nElems++;
 	array->val.array.elems =
-		make_room(array->val.array.elems, length, sizeof(JsonbValue));
+		make_room(array->val.array.elems, length, 1, sizeof(JsonbValue));
 	array->val.array.elems[length] = value;
 	return &array->val.array.elems[length];
 }

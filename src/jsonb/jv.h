@@ -91,6 +91,8 @@ extern JsonbValue *jv_set_len(JsonbValue *object, const char *name, int len,
 							  JsonbValue value);
 extern bool jv_remove(JsonbValue *object, const char *name);
 extern bool jv_remove_len(JsonbValue *object, const char *name, int len);
+extern void jv_add_fields(JsonbValue *object, const JsonbValue *absent); /* all new */
+extern void jv_remove_fields(JsonbValue *object, const JsonbValue *unwanted);
 extern JsonbValue *jv_append(JsonbValue *array, JsonbValue value);
 
 /* encode.c */

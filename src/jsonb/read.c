@@ -11,6 +11,7 @@
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
+#include "utils/memutils.h"
 
 #include "jsonb/jv.h"
 
@@ -269,16 +270,25 @@ beginning(const JsonbValue *value, int *count)
 	return part;
 }
 
-/* As text, a value can be many thousand times its size: think of 1e131071. */
+/*
+ * As text, a value can be many thousand times its size: think of 1e131071.  And an
+ * import may describe every field of a product, so only the result stays in memory.
+ */
 char *
 jv_describe(const JsonbValue *value)
 {
+	MemoryContext scratch = AllocSetContextCreate(
+		CurrentMemoryContext, "sku_store description", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
 	JsonbValue shown = beginning(value, &(int){DESCRIBED_BYTES});
 	Jsonb *jsonb = jv_to_jsonb(&shown);
 	char *json = JsonbToCString(NULL, &jsonb->root, 0);
 	int len = (int) strlen(json);
 
-	if (len <= DESCRIBED_BYTES)
-		return json;
-	return psprintf("%.*s...", pg_mbcliplen(json, len, DESCRIBED_BYTES), json);
+	if (len > DESCRIBED_BYTES)
+		json = psprintf("%.*s...", pg_mbcliplen(json, len, DESCRIBED_BYTES), json);
+	MemoryContextSwitchTo(caller);
+	json = pstrdup(json);
+	MemoryContextDelete(scratch);
+	return json;
 }

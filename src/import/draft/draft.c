@@ -8,6 +8,8 @@
 
 #include "import/draft/draft.h"
 
+#define MAX_LISTED_ATTRS 10000
+
 bool
 draft_is_blank(const JsonbValue *value)
 {
@@ -171,47 +173,68 @@ bool
 draft_hoist_shared_fields(Draft *draft)
 {
 	JsonbValue *skus = draft_skus(draft);
-	JsonbValue first;
+	JsonbValue shared = jv_object();
+	JsonbValue added = jv_object();
 	JsonbValue name;
 	JsonbValue value;
 	JsonbValue present;
 	JvScan scan;
-	bool moved = false;
 
 	if (skus == NULL || jv_length(skus) == 0 || !jv_is_object(jv_edit_element(skus, 0)))
 		return false;
 
-	first = jv_copy_level(jv_edit_element(skus, 0));
-	scan = jv_scan(&first);
+	scan = jv_scan(jv_edit_element(skus, 0));
 	while (jv_next(&scan, &name, &value))
 	{
 		CHECK_FOR_INTERRUPTS();
-		skus = draft_skus(draft);
 		if (stays_on_sku(&name) || !all_have(skus, &name, &value) ||
 			(jv_field_len(&draft->doc, JV_BYTES(&name), &present) &&
 			 !jv_equal(&present, &value)))
 			continue;
-		for (int i = 0; i < jv_length(skus); i++)
-			jv_remove_len(jv_edit_element(skus, i), JV_BYTES(&name));
-		if (!jv_field_len(&draft->doc, JV_BYTES(&name), &present))
-			draft->hoisted = lappend(draft->hoisted, makeString(jv_cstring(&name)));
-		jv_set_len(&draft->doc, JV_BYTES(&name), value);
-		moved = true;
+		jv_set_len(&shared, JV_BYTES(&name), value);
+		if (jv_field_len(&draft->doc, JV_BYTES(&name), &present))
+			continue;
+		draft->hoisted = lappend(draft->hoisted, makeString(jv_cstring(&name)));
+		jv_set_len(&added, JV_BYTES(&name), value);
 	}
-	return moved;
+	for (int i = 0; i < jv_length(skus); i++)
+		jv_remove_fields(jv_edit_element(skus, i), &shared);
+	jv_add_fields(&draft->doc, &added);
+	return jv_length(&shared) > 0;
 }
 
-/* Gives a hoisted field back to the SKUs. */
+/* Gives hoisted fields back to the SKUs. */
 void
-draft_lower_field(Draft *draft, const char *name)
+draft_lower_fields(Draft *draft, const List *names)
 {
+	JsonbValue fields = jv_object();
 	JsonbValue value;
 	JsonbValue *skus;
+	ListCell *cell;
 
-	if (!jv_field(&draft->doc, name, &value))
+	foreach(cell, names)
+		if (jv_field(&draft->doc, strVal(lfirst(cell)), &value))
+			jv_set(&fields, strVal(lfirst(cell)), value);
+	if (jv_length(&fields) == 0)
 		return;
-	jv_remove(&draft->doc, name);
+	jv_remove_fields(&draft->doc, &fields);
 	skus = draft_skus(draft);
 	for (int i = 0; i < jv_length(skus); i++)
-		jv_set(jv_edit_element(skus, i), name, value);
+	{
+		CHECK_FOR_INTERRUPTS();
+		jv_remove_fields(jv_edit_element(skus, i), &fields);
+		jv_add_fields(jv_edit_element(skus, i), &fields);
+	}
+}
+
+/* Adds one of a list of names and values.  They come unsorted, so each may move all. */
+void
+draft_add_listed(JsonbValue *pairs, JsonbValue name, JsonbValue value)
+{
+	jv_set_len(pairs, JV_BYTES(&name), value);
+	if (jv_length(pairs) > MAX_LISTED_ATTRS)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("a list has more than %d attributes", MAX_LISTED_ATTRS),
+				errdetail("The first one too many is %s.", jv_describe(&name)),
+				errhint("Leave out the attributes that the shop does not need."));
 }

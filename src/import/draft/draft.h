@@ -95,6 +95,7 @@ extern bool draft_read_amount(Draft *draft, int line, const char *name,
 extern void draft_untrack(Draft *draft, int line, JsonbValue *sku,
 						  const JsonbValue *quantity);
 extern bool draft_hoist_shared_fields(Draft *draft);
-extern void draft_lower_field(Draft *draft, const char *name);
+extern void draft_lower_fields(Draft *draft, const List *names);
+extern void draft_add_listed(JsonbValue *pairs, JsonbValue name, JsonbValue value);
 
 #endif /* SKU_STORE_DRAFT_H */

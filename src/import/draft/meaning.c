@@ -79,8 +79,9 @@ contains_any(const char *key, const char *words)
 	{
 		size_t len = strcspn(words, "|");
 
-		if (strstr(key, pnstrdup(words, len)) != NULL)
-			return true;
+		for (const char *at = key; (at = strchr(at, *words)) != NULL; at++)
+			if (strncmp(at, words, len) == 0)
+				return true;
 		words += len + (words[len] == '|');
 	}
 	return false;

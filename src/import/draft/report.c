@@ -65,6 +65,7 @@ report_warning(Report *report, Origin origin, const char *format, ...)
 
 	FORMAT_ARGUMENTS(message, format);
 	add_remark(report, &report->warnings, origin, message, NULL);
+	pfree(message);
 }
 
 void
@@ -74,6 +75,7 @@ report_change(Report *report, Origin origin, const char *format, ...)
 
 	FORMAT_ARGUMENTS(message, format);
 	add_remark(report, &report->changes, origin, message, NULL);
+	pfree(message);
 }
 
 void
@@ -84,6 +86,7 @@ report_once(Report *report, int line, const char *format, ...)
 	FORMAT_ARGUMENTS(message, format);
 	if ((*string_map_enter(report->said_once, message))++ == 0)
 		add_remark(report, &report->warnings, (Origin){.line = line}, message, NULL);
+	pfree(message);
 }
 
 void

@@ -210,7 +210,7 @@ flatten_attrs(Draft *draft, JsonbValue *attrs)
 			report_once(
 				&draft->reading->report, draft->origin.line,
 				"only the name and the value of each listed attribute are kept");
-		jv_set_len(&flat, JV_BYTES(&key), value);
+		draft_add_listed(&flat, key, value);
 	}
 	*attrs = flat;
 }

@@ -25,6 +25,7 @@ static void
 inherit(JsonbValue *object, const JsonbValue *defaults)
 {
 	JvScan scan = jv_scan(defaults);
+	JsonbValue added = jv_object();
 	JsonbValue name;
 	JsonbValue value;
 
@@ -34,11 +35,12 @@ inherit(JsonbValue *object, const JsonbValue *defaults)
 
 		CHECK_FOR_INTERRUPTS();
 		if (own == NULL || own->type == jbvNull)
-			jv_set_len(object, JV_BYTES(&name), value);
+			jv_set_len(own != NULL ? object : &added, JV_BYTES(&name), value);
 		else if (jv_is_string(&name, "attrs") && jv_is_object(own) &&
 				 jv_is_object(&value))
 			inherit(own, &value);
 	}
+	jv_add_fields(object, &added);
 }
 
 /*

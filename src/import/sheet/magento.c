@@ -79,8 +79,9 @@ read_pairs(const char **text)
 				break;
 		}
 		margin = next - value > 1 && *value == '"' && next[-1] == '"';
-		jv_set_len(&pairs, name, (int) (value - 1 - name),
-				   jv_string_len(value + margin, (int) (next - value) - 2 * margin));
+		draft_add_listed(
+			&pairs, jv_string_len(name, (int) (value - 1 - name)),
+			jv_string_len(value + margin, (int) (next - value) - 2 * margin));
 		if (*next == '\0')
 			break;
 		*text = next;
