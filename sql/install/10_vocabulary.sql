@@ -72,7 +72,9 @@ DECLARE
     attr text := coalesce(nullif(NEW.scope, ''), NEW.code);
 BEGIN
     IF NOT sku_store.term_exists('', attr) THEN
-        EXECUTE format('CREATE TYPE sku_store.%I AS ENUM ()', 'enum_' || attr);
+        EXECUTE format('CREATE TYPE sku_store.%I AS ENUM (%s)', 'enum_' || attr,
+                       (SELECT string_agg(quote_literal(code), ', ' ORDER BY position)
+                        FROM sku_store.vocabulary_terms WHERE scope = attr));
     END IF;
     IF NOT sku_store.term_exists(NEW.scope, NEW.code) THEN
         EXECUTE format('ALTER TYPE sku_store.%I ADD VALUE %L', 'enum_' || attr, NEW.code);

@@ -219,6 +219,34 @@ $$;
 COMMENT ON FUNCTION sku_store.store_term IS
     'Internal: defines an attribute or value; a NULL leaves that part as it is';
 
+-- Each ADD VALUE reads the whole enum.  Rows that come together make it in one command.
+CREATE FUNCTION sku_store.store_new_attr(name text, codes text[]) RETURNS void
+    LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    place integer;
+BEGIN
+    PERFORM sku_store.check_term(name, unnest(codes), NULL, NULL);
+    LOCK sku_store.vocabulary_terms IN SHARE ROW EXCLUSIVE MODE;
+    IF sku_store.term_exists('', name) THEN
+        RETURN;
+    END IF;
+
+    place := sku_store.place_term('', name, NULL);
+    PERFORM sku_store.add_spelling('', name, name);
+    INSERT INTO sku_store.vocabulary_terms (scope, code, position)
+    SELECT '', name, place
+    UNION ALL
+    SELECT name, sku_store.fold_spelling(code), row_number() OVER (ORDER BY min(n))
+    FROM unnest(codes) WITH ORDINALITY AS given (code, n) GROUP BY 2
+    ON CONFLICT DO NOTHING;
+    INSERT INTO sku_store.vocabulary_spellings
+    SELECT name, code, code FROM unnest(codes) AS given, sku_store.fold_spelling(given) AS code
+    ON CONFLICT DO NOTHING;
+END
+$$;
+COMMENT ON FUNCTION sku_store.store_new_attr IS
+    'Internal: defines an attribute with its first values, unless it exists by now';
+
 CREATE FUNCTION sku_store.define_attr(name text, codes text[] = '{}', label text = NULL,
                                       aliases text[] = '{}') RETURNS void
     LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -227,7 +255,12 @@ BEGIN
         RAISE program_limit_exceeded USING
             MESSAGE = 'an attribute cannot have more than 10000 values';
     END IF;
-    name := sku_store.store_term('', name, label, aliases);
+    PERFORM sku_store.check_term('', name, label, aliases);
+    name := sku_store.fold_spelling(name);
+    IF NOT sku_store.term_exists('', name) THEN
+        PERFORM sku_store.store_new_attr(name, codes);
+    END IF;
+    PERFORM sku_store.store_term('', name, label, aliases);
     PERFORM sku_store.store_term(name, unnest(codes));
 END
 $$;
@@ -263,6 +296,6 @@ COMMENT ON FUNCTION sku_store.retire_value IS
 
 REVOKE ALL ON FUNCTION sku_store.add_term_to_enum, sku_store.vocabulary_changed,
     sku_store.add_spelling, sku_store.adopt_terms, sku_store.place_term,
-    sku_store.store_term, sku_store.define_attr, sku_store.define_value,
+    sku_store.store_term, sku_store.store_new_attr, sku_store.define_attr, sku_store.define_value,
     sku_store.retire_value FROM PUBLIC;
 
