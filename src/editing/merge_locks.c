@@ -6,6 +6,9 @@
  * learns which values it needs, and a user's may span catalogs.  So a merge waits only
  * briefly while it holds anything.  If that is not enough it lets go of everything,
  * waits for the obstacle alone, and starts again.
+ *
+ * In a busy shop there is always another obstacle.  So later attempts wait longer, and
+ * the caller's lock_timeout is for all of the attempts together.
  */
 #include "postgres.h"
 
@@ -15,6 +18,7 @@
 #include "storage/proc.h"
 #include "utils/guc.h"
 #include "utils/memutils.h"
+#include "utils/timestamp.h"
 
 #include "editing/merge.h"
 #include "support/trial.h"
@@ -23,6 +27,15 @@
 /* Several brief waits fit in before one who waits for us suspects a deadlock. */
 #define BRIEF_WAIT_MS Max(DeadlockTimeout / 5, 1)
 
+/*
+ * A long wait still ends before one who begins to wait for us meanwhile suspects a
+ * deadlock.  For those who began earlier, we look for one ourselves after a brief wait.
+ */
+#define LONG_WAIT_MS (4 * BRIEF_WAIT_MS)
+
+#define BRIEF_ATTEMPTS 2
+#define MAX_ATTEMPTS 50
+
 typedef struct Locker Locker;
 typedef void (*LockStep)(const Locker *);
 
@@ -30,7 +43,9 @@ struct Locker
 {
 	Merge *merge;
 	MemoryContext found; /* what one attempt finds */
-	bool is_brief;
+	int failures;
+	TimestampTz deadline; /* 0 without a lock_timeout, and before the first failure */
+	bool may_give_way;
 
 	/* The last step that was begun, and what it was to lock. */
 	LockStep step;
@@ -115,24 +130,47 @@ lock_bearers(Locker *locker, const Bearers *bearers)
 	}
 }
 
+static void
+set_timeout(const char *name, long milliseconds)
+{
+	(void) set_config_option(name, psprintf("%ld", Max(milliseconds, 1)), PGC_SUSET,
+							 PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+}
+
+/* Not past the caller's lock_timeout, or what is left of it. */
+static void
+limit_waits(const Locker *locker, int milliseconds)
+{
+	long left =
+		locker->deadline != 0 ?
+			TimestampDifferenceMilliseconds(GetCurrentTimestamp(), locker->deadline) :
+			LockTimeout;
+
+	if (LockTimeout == 0)
+		left = milliseconds;
+	set_timeout("lock_timeout", Min(left, milliseconds));
+}
+
 static bool
 lock_all(void *argument)
 {
 	Locker *locker = argument;
 	int settings = NewGUCNestLevel();
+	bool is_patient = locker->failures >= BRIEF_ATTEMPTS;
 	ListCell *cell;
 
-	locker->is_brief = false;
+	locker->may_give_way = false;
+	if (locker->deadline != 0)
+		limit_waits(locker, LockTimeout);
 	locker->step(locker);
 
 	MemoryContextReset(locker->found);
 	SPI_connect();
 	MemoryContextSwitchTo(locker->found);
-	locker->is_brief = LockTimeout == 0 || LockTimeout > BRIEF_WAIT_MS;
-	if (locker->is_brief)
-		(void) set_config_option("lock_timeout", psprintf("%d", BRIEF_WAIT_MS),
-								 PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0,
-								 false);
+	locker->may_give_way = true;
+	limit_waits(locker, is_patient ? LONG_WAIT_MS : BRIEF_WAIT_MS);
+	if (is_patient)
+		set_timeout("deadlock_timeout", BRIEF_WAIT_MS);
 
 	find_bearers(locker);
 	foreach(cell, locker->merge->bearers)
@@ -142,7 +180,7 @@ lock_all(void *argument)
 	return true;
 }
 
-/* Returns false, with no lock left, if a brief wait ran out. */
+/* Returns false, with no lock left, if it had to give way. */
 static bool
 try_locking(Locker *locker)
 {
@@ -156,7 +194,8 @@ try_locking(Locker *locker)
 	}
 	PG_CATCH();
 	{
-		if (!locker->is_brief || geterrcode() != ERRCODE_LOCK_NOT_AVAILABLE)
+		if (!locker->may_give_way || (geterrcode() != ERRCODE_LOCK_NOT_AVAILABLE &&
+									  geterrcode() != ERRCODE_T_R_DEADLOCK_DETECTED))
 			PG_RE_THROW();
 		MemoryContextSwitchTo(caller);
 		FlushErrorState();
@@ -175,5 +214,21 @@ merge_lock(Merge *merge)
 					 .step = lock_definitions};
 
 	while (!try_locking(&locker))
+	{
 		CHECK_FOR_INTERRUPTS();
+		if (LockTimeout > 0 && locker.deadline == 0)
+			locker.deadline = TimestampTzPlusMilliseconds(GetCurrentTimestamp(),
+														  LockTimeout - BRIEF_WAIT_MS);
+		if (locker.deadline != 0 && GetCurrentTimestamp() >= locker.deadline)
+			ereport(ERROR, errcode(ERRCODE_LOCK_NOT_AVAILABLE),
+					errmsg("canceling statement due to lock timeout"));
+		if (++locker.failures == MAX_ATTEMPTS)
+			ereport(
+				ERROR, errcode(ERRCODE_LOCK_NOT_AVAILABLE),
+				errmsg("could not lock the products to merge in %d attempts",
+					   MAX_ATTEMPTS),
+				errdetail("Each time, another transaction kept one of them locked."),
+				errhint(
+					"Merge when the shop is quieter, or end its transactions sooner."));
+	}
 }
