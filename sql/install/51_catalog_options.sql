@@ -35,6 +35,8 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     trigger_name name;
 BEGIN
+    -- DROP TRIGGER would lock the partitions first, and a sale locks them last.
+    EXECUTE format('LOCK %s', catalog);
     FOR trigger_name IN
         SELECT tgname FROM pg_trigger
         WHERE tgrelid = catalog AND tgfoid = 'sku_store.notify_change'::regproc

@@ -177,6 +177,8 @@ CREATE FUNCTION sku_store.drop_catalog(catalog regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM sku_store.require_catalog(catalog);
+    -- An order locks the catalog before its companions.
+    EXECUTE format('LOCK %s', catalog);
     PERFORM sku_store.drop_companions(catalog);
     EXECUTE format('DROP TABLE %s', catalog);
 END

@@ -97,6 +97,8 @@ BEGIN
         PERFORM sku_store.open_ledger(catalog);
         RETURN;
     END IF;
+    -- DROP TRIGGER would lock the partitions first, and a sale locks them last.
+    EXECUTE format('LOCK %s', catalog);
     FOR recorder IN
         SELECT * FROM pg_trigger
         WHERE tgrelid IN (SELECT catalog UNION SELECT relid FROM pg_partition_tree(catalog))
