@@ -116,6 +116,23 @@ estimate(void *argument)
 	return true;
 }
 
+/* Such an error says nothing of the filter, so the run might not meet it again. */
+static bool
+is_transient(int sqlstate)
+{
+	switch (ERRCODE_TO_CATEGORY(sqlstate))
+	{
+		case ERRCODE_CONNECTION_EXCEPTION:
+		case ERRCODE_TRANSACTION_ROLLBACK:
+		case ERRCODE_INSUFFICIENT_RESOURCES:
+		case ERRCODE_OPERATOR_INTERVENTION:
+		case ERRCODE_SYSTEM_ERROR:
+			return true;
+		default:
+			return sqlstate == ERRCODE_LOCK_NOT_AVAILABLE;
+	}
+}
+
 /* NULL if that fails: the error is for the run to raise, should it get that far. */
 static Node *
 try_estimate(PlannerInfo *root, Expr *filter)
@@ -131,7 +148,7 @@ try_estimate(PlannerInfo *root, Expr *filter)
 	}
 	PG_CATCH();
 	{
-		if (geterrcode() == ERRCODE_QUERY_CANCELED)
+		if (is_transient(geterrcode()))
 			PG_RE_THROW();
 		MemoryContextSwitchTo(context);
 		FlushErrorState();
