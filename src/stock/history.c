@@ -72,19 +72,24 @@ sku_latest_balances(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-/* The locking clause brings in the UPDATE policies, and holds up no sale. */
+/* Those that the UPDATE policies pass. */
 static void
 add_permitted_products(const Catalog *catalog, Args *args)
 {
+	Datum *ids;
+	uint64 count;
+
 	if (!access_has_policies(catalog))
 	{
 		args_add_null(args, TEXTARRAYOID);
 		return;
 	}
-	statement_run(psprintf("SELECT ARRAY(SELECT id FROM %s FOR KEY SHARE SKIP LOCKED)",
-						   catalog->name),
-				  &(Args){0});
-	args_add(args, TEXTARRAYOID, result_datum(0, 1));
+	count = statement_run_unlocked(
+		psprintf("SELECT id FROM %s FOR KEY SHARE", catalog->name), &(Args){0});
+	ids = palloc(count * sizeof(Datum));
+	for (uint64 row = 0; row < count; row++)
+		ids[row] = result_datum(row, 1);
+	args_add_array(args, TEXTOID, ids, (int) count);
 }
 
 void

@@ -16,13 +16,15 @@
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
+#include "support/citus.h"
 #include "support/own_objects.h"
 #include "support/statement.h"
 
 #define MAX_CACHED_STATEMENTS 256
 
-/* A cursor option of our own, far above PostgreSQL's and Citus's. */
+/* Cursor options of our own, far above PostgreSQL's and Citus's. */
 #define CURSOR_OPT_BY_INDEX 0x40000000
+#define CURSOR_OPT_NO_ROW_LOCKS 0x20000000
 #define SEARCH_OPTIONS (CURSOR_OPT_CUSTOM_PLAN | CURSOR_OPT_PARALLEL_OK)
 
 typedef struct Statement
@@ -192,6 +194,13 @@ statement_run(const char *sql, const Args *args)
 }
 
 uint64
+statement_run_unlocked(const char *sql, const Args *args)
+{
+	return execute(sql, args, CURSOR_OPT_BY_INDEX | CURSOR_OPT_NO_ROW_LOCKS,
+				   &(SPIExecuteOptions){0});
+}
+
+uint64
 statement_search_latest(const char *sql, const Args *args)
 {
 	return execute(sql, args, SEARCH_OPTIONS, &(SPIExecuteOptions){0});
@@ -244,6 +253,10 @@ plan_statement(Query *query, const char *sql, int cursor_options, ParamListInfo 
 
 	if ((cursor_options & CURSOR_OPT_BY_INDEX) == 0)
 		return next_planner(query, sql, cursor_options, params);
+
+	/* The rewriter has added the policies by now. */
+	if ((cursor_options & CURSOR_OPT_NO_ROW_LOCKS) != 0 && !citus_is_installed())
+		query->rowMarks = NIL;
 
 	nest_level = NewGUCNestLevel();
 	turn_off("enable_seqscan");

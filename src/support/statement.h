@@ -43,7 +43,14 @@ extern int args_add_product(Args *args, const Jsonb *product);
  */
 extern uint64 statement_run(const char *sql, const Args *args);
 
-/* Likewise, but plans for these very arguments and the tables' present size. */
+/*
+ * Likewise, for a SELECT whose locking clause is there only to bring in the UPDATE
+ * policies: it locks no row, unless Citus may have to pass the clause on.
+ */
+extern uint64 statement_run_unlocked(const char *sql, const Args *args);
+
+/* As statement_run(), but plans for these very arguments and the tables' present size.
+ */
 extern uint64 statement_search_latest(const char *sql, const Args *args);
 
 /*

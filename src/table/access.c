@@ -128,15 +128,21 @@ access_has_policies(const Catalog *catalog)
 
 /*
  * Any locking clause brings in the UPDATE policies, and this one neither waits
- * for a sale nor holds one up.
+ * for a sale nor holds one up.  A purge may meet every product, so it locks none.
  */
 static bool
-caller_reaches(const Companion *companion, const char *id)
+caller_reaches(const Companion *companion, const char *id, const Args *bound_id)
 {
 	StoredProduct stored;
 
 	if (companion->access == ACCESS_READ)
 		return catalog_read_product(companion->catalog, id, &stored);
+	if (companion->access == ACCESS_PURGE)
+		return statement_run_unlocked(
+				   psprintf(
+					   "SELECT FROM %s WHERE id OPERATOR(pg_catalog.=) $1 FOR KEY SHARE",
+					   companion->catalog->name),
+				   bound_id) > 0;
 	return catalog_pin_product(companion->catalog, id);
 }
 
@@ -182,7 +188,7 @@ access_permits_products(const Companion *companion, List *ids)
 		Args id = {0};
 
 		args_add_text(&id, lfirst(cell));
-		if (caller_reaches(companion, lfirst(cell)))
+		if (caller_reaches(companion, lfirst(cell), &id))
 			reached_any = true;
 		else if (product_may_exist(companion->catalog, &id))
 			return false;
