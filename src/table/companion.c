@@ -9,6 +9,7 @@
 
 #include "access/relation.h"
 #include "catalog/pg_type.h"
+#include "common/hashfn.h"
 #include "utils/builtins.h"
 #include "utils/hsearch.h"
 #include "utils/lsyscache.h"
@@ -20,37 +21,23 @@
 /* Each needs the key to be purged between two statements. */
 #define MAX_CLAIM_ATTEMPTS 10
 
+#define LAST_SEEN_SLOTS 1024
+
 typedef struct LastSeen
 {
-	struct
-	{
-		Oid catalog;
-		char kind[16];
-	} key;
+	Oid catalog;
 	Oid companion;
+	char kind[16];
 } LastSeen;
 
 /* Only a guess, which each use verifies, so it needs no invalidation. */
-static Oid *
+static LastSeen *
 last_seen(const Catalog *catalog, const char *kind)
 {
-	static HTAB *table = NULL;
-	LastSeen sought = {.key.catalog = catalog->relid};
-	LastSeen *entry;
-	bool found;
+	static LastSeen slots[LAST_SEEN_SLOTS];
 
-	if (table == NULL)
-	{
-		HASHCTL options = {.keysize = sizeof(sought.key), .entrysize = sizeof(sought)};
-
-		table =
-			hash_create("sku_store companions", 8, &options, HASH_ELEM | HASH_BLOBS);
-	}
-	strlcpy(sought.key.kind, kind, sizeof(sought.key.kind));
-	entry = hash_search(table, &sought.key, HASH_ENTER, &found);
-	if (!found)
-		entry->companion = InvalidOid;
-	return &entry->companion;
+	return &slots[(murmurhash32(catalog->relid) + string_hash(kind, NAMEDATALEN)) %
+				  LAST_SEEN_SLOTS];
 }
 
 static Oid
@@ -99,16 +86,20 @@ Companion *
 companion_open(const Catalog *catalog, const char *kind, Access access)
 {
 	Companion *companion = palloc(sizeof(Companion));
-	Oid *relid = last_seen(catalog, kind);
+	LastSeen *seen = last_seen(catalog, kind);
+	Oid relid;
 
 	access_require(catalog, access);
 	companion->catalog = catalog;
 	companion->access = access;
-	if (try_open(companion, *relid))
+	if (seen->catalog == catalog->relid && strcmp(seen->kind, kind) == 0 &&
+		try_open(companion, seen->companion))
 		return companion;
 
-	*relid = look_up(catalog, kind);
-	if (!try_open(companion, *relid))
+	relid = look_up(catalog, kind);
+	*seen = (LastSeen){.catalog = catalog->relid, .companion = relid};
+	strlcpy(seen->kind, kind, sizeof(seen->kind));
+	if (!try_open(companion, relid))
 		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 				errmsg("catalog %s has no table of %s", catalog->name, kind),
 				errhint("Restore it, or make an empty one with "

@@ -10,6 +10,7 @@
 #include "access/genam.h"
 #include "access/sysattr.h"
 #include "access/table.h"
+#include "access/xact.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_inherits.h"
 #include "catalog/pg_trigger.h"
@@ -43,6 +44,7 @@ typedef struct KeptPlan
 } KeptPlan;
 
 static HTAB *kept_plans;
+static bool some_are_stale;
 
 /* For a session that is not replaying another server's changes. */
 static bool
@@ -247,8 +249,32 @@ forget_plans(Datum arg, Oid relid)
 	while ((kept = hash_seq_search(&scan)) != NULL)
 	{
 		if (kept->relid == relid || !OidIsValid(relid))
+		{
 			kept->state = PLAN_STALE;
+			some_are_stale = true;
+		}
 	}
+}
+
+/* No plan is in use when a transaction ends.  A dropped table's is among the stale. */
+static void
+free_stale_plans(XactEvent event, void *arg)
+{
+	HASH_SEQ_STATUS scan;
+	KeptPlan *kept;
+
+	if (!some_are_stale || (event != XACT_EVENT_COMMIT && event != XACT_EVENT_ABORT))
+		return;
+	hash_seq_init(&scan, kept_plans);
+	while ((kept = hash_seq_search(&scan)) != NULL)
+	{
+		if (kept->state == PLAN_CURRENT)
+			continue;
+		if (kept->memory != NULL)
+			MemoryContextDelete(kept->memory);
+		hash_search(kept_plans, &kept->relid, HASH_REMOVE, NULL);
+	}
+	some_are_stale = false;
 }
 
 static KeptPlan *
@@ -264,6 +290,7 @@ kept_plan(Oid relid)
 		kept_plans =
 			hash_create("sku_store direct plans", 8, &options, HASH_ELEM | HASH_BLOBS);
 		CacheRegisterRelcacheCallback(forget_plans, (Datum) 0);
+		RegisterXactCallback(free_stale_plans, NULL);
 	}
 	kept = hash_search(kept_plans, &relid, HASH_ENTER, &found);
 	if (!found)
