@@ -6,6 +6,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 PG_CONFIG=${PG_CONFIG:-pg_config}
+cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 die() {
 	echo "${0##*/}: $*" >&2
@@ -37,29 +38,20 @@ quietly() {
 	}
 }
 
-# build_into PG_CONFIG DESTDIR
-#
-# Each installation and set of flags has its own directory of objects.  It holds
-# links to the sources: with VPATH, make would reuse objects of a plain "make".
-build_into() (
-	local pg_config=$1 destdir=$2 key dir file cc cflags
-	local flags="${COPT:-} ${SKU_STORE_SANITIZE:+$sanitizer_flags}"
-
-	key=$({ "$pg_config" && echo "$flags" && cat "$root/Makefile"; } | cksum)
-	dir=$root/build/pg$(major_version "$pg_config")-${key%% *}
-	mkdir -p "$dir"
-	exec 9>"$dir/lock"
+# Makes the directory and enters it, once no other build is in it.  For a subshell.
+enter_build_directory() {
+	mkdir -p "$1"
+	cd "$1" || exit
+	exec 9>lock
 	if command -v flock >/dev/null; then
 		flock 9
 	fi
+}
 
-	cd "$root" || exit
-	find "$dir" \( -type l -o -name 'sku_store--*.sql' -o -name '*.so' \) -delete
-	find src sql scripts -type d | (cd "$dir" && xargs mkdir -p)
-	for file in Makefile sku_store.control scripts/make_upgrade.pl sql/*/*.sql \
-		$(find src -name '*.[ch]'); do
-		ln -s "$root/$file" "$dir/$file"
-	done
+# make_for PG_CONFIG FLAGS ARGUMENT...
+make_for() {
+	local pg_config=$1 flags=$2 cc cflags
+	shift 2
 
 	# A binary distribution may name a compiler that only its builder had, with a
 	# warning that ours does not know and a header that glibc has dropped.
@@ -67,10 +59,28 @@ build_into() (
 	cflags=$("$pg_config" --cflags)
 	if ! command -v "${cc%% *}" >/dev/null; then
 		cc=cc cflags=${cflags/-Wmissing-variable-declarations/}
-		[[ $OSTYPE != linux* ]] || touch -r Makefile "$dir/xlocale.h"
+		[[ $OSTYPE != linux* ]] || touch -r Makefile xlocale.h
 	fi
-	MAKEFLAGS='' make -s -j2 -C "$dir" --no-print-directory install \
-		PG_CONFIG="$pg_config" CC="$cc" CFLAGS="$cflags $flags" DESTDIR="$destdir" >&2
+	MAKEFLAGS='' make -s -j"$cores" PG_CONFIG="$pg_config" CC="$cc" \
+		CFLAGS="$cflags $flags" "$@" >&2
+}
+
+# build_into PG_CONFIG DESTDIR
+#
+# Each installation and set of flags has its own directory of objects.  It holds
+# links to the sources: with VPATH, make would reuse objects of a plain "make".
+build_into() (
+	local pg_config=$1 destdir=$2 key
+	local flags="${COPT:-} ${SKU_STORE_SANITIZE:+$sanitizer_flags}"
+
+	key=$({ "$pg_config" && echo "$flags" && cat "$root/Makefile"; } | cksum)
+	enter_build_directory "$root/build/pg$(major_version "$pg_config")-${key%% *}"
+	find . \( -type l -o -name 'sku_store--*.sql' -o -name '*.so' \) -delete
+	(cd "$root" && find Makefile sku_store.control scripts/make_upgrade.pl sql/*/*.sql src \
+		-type f \( ! -path 'src/*' -o -name '*.[ch]' \)) |
+		ROOT=$root perl -MFile::Basename -MFile::Path -nle \
+			'mkpath dirname $_; symlink "$ENV{ROOT}/$_", $_ or die "$_: $!\n"'
+	make_for "$pg_config" "$flags" install DESTDIR="$destdir"
 )
 
 major_version() {
@@ -94,7 +104,9 @@ private_install() {
 	for option in --pkglibdir --sharedir; do
 		dir=$("$pg_config" $option)
 		mkdir -p "$prefix$dir"
-		cp -RPp "$dir/." "$prefix$dir"
+		# Most of the files are the JIT's bitcode, manuals and translations.
+		find "$dir/." -mindepth 1 -maxdepth 1 ! -name bitcode ! -name man ! -name locale \
+			-exec sh -c 'cp -RPp "$@" "$0"' "$prefix$dir" {} +
 	done
 	if [[ $("$bindir/pg_config" --sharedir) != *"$2$dir" ]]; then
 		relocate_programs "${source%/*}" "$prefix"
@@ -120,7 +132,7 @@ relocate_programs() {
 		"$bindir"/{postgres,initdb,pg_config}
 }
 
-sanitizer_flags='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+sanitizer_flags='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # The server itself is not instrumented, so it must load the runtime first.
 preload_sanitizer() {
@@ -146,8 +158,8 @@ crash_reports() {
 		grep -aE -A20 ': runtime error: |ERROR: AddressSanitizer|by signal (4|6|7|8|11):'
 }
 
-# Starts a server that has only a socket in $scratch, and points PG* at it.
-start_server() {
+# Installs the extension into a copy of $PG_CONFIG's PostgreSQL, and puts that on PATH.
+use_private_install() {
 	local name
 
 	for name in $(compgen -e PG); do
@@ -155,23 +167,34 @@ start_server() {
 	done
 	private_install "$PG_CONFIG" install
 	export PATH=$bindir:$PATH
-	export PGHOST=$scratch PGPORT=5432 PGUSER=postgres PGDATABASE=postgres
-	export SKU_STORE_SERVER_LOG=$scratch/server.log
-	(
-		cd "$scratch" || exit
-		quietly as_server_user initdb -D data -U postgres -A trust -E UTF8 \
-			--no-locale --no-sync
-		cat >>data/postgresql.conf <<-END
-			listen_addresses = ''
-			unix_socket_directories = '$scratch'
-			fsync = off
-			${SKU_STORE_SETTINGS:-}
-		END
-		quietly as_server_user pg_ctl start -D data -l server.log || {
-			cat server.log >&2
-			exit 1
-		}
-	)
+}
+
+# init_cluster DIRECTORY OPTION...
+init_cluster() (
+	cd "$scratch" || exit
+	quietly as_server_user initdb -A trust -E UTF8 --no-locale --no-sync -D "$@"
+)
+
+# Starts the cluster in the directory with only a socket there, and points PG* at it.
+start_cluster() {
+	export PGHOST=$1 PGPORT=5432 PGUSER=postgres PGDATABASE=postgres
+	export SKU_STORE_SERVER_LOG=$1.log
+	cat >>"$1/postgresql.conf" <<-END
+		listen_addresses = ''
+		unix_socket_directories = '$1'
+		fsync = off
+		${SKU_STORE_SETTINGS:-}
+	END
+	(cd "$scratch" && quietly as_server_user pg_ctl start -D "$1" -l "$1.log") || {
+		cat "$1.log" >&2
+		exit 1
+	}
+}
+
+start_server() {
+	use_private_install
+	init_cluster "$scratch/server" -U postgres
+	start_cluster "$scratch/server"
 }
 
 clean_up() {

@@ -66,6 +66,21 @@ use PostgreSQL::Test::Cluster;
 our @EXPORT = qw(start_node start_standby query error_of python);
 ## use critic
 
+# Given a new cluster to copy, this spares the node its initdb.  PostgreSQL's own
+# modules can do that only from version 17 on.
+sub init_node
+{
+	my ($node, $new_cluster, %options) = @_;
+	my $run = \&PostgreSQL::Test::Utils::system_or_bail;
+
+	no warnings 'redefine';    ## no critic (ProhibitNoWarnings)
+	local *PostgreSQL::Test::Utils::system_or_bail = sub {
+		$run->($new_cluster && $_[0] eq 'initdb' ? ('cp', '-Rp', $new_cluster, $node->data_dir) : @_);
+	};
+	$node->init(%options);
+	return;
+}
+
 sub start_node
 {
 	my ($name, %options) = @_;
@@ -75,8 +90,8 @@ sub start_node
 	my $node = PostgreSQL::Test::Cluster->new($name,
 		$install_path ? (install_path => $install_path) : ());
 
-	$node->init(%options,
-		extra => [ '--encoding=UTF8', '--no-locale', @{ $options{extra} // [] } ]);
+	init_node($node, $install_path || $options{extra} ? undef : $ENV{SKU_STORE_NEW_CLUSTER},
+		%options, extra => [ '--encoding=UTF8', '--no-locale', @{ $options{extra} // [] } ]);
 
 	# The defaults log every statement, and leave a primary 1 MB and 10 clients.
 	$node->append_conf('postgresql.conf', <<~"END");
