@@ -34,3 +34,12 @@ END
 $$;
 CREATE TRIGGER tell BEFORE UPDATE ON products FOR EACH ROW EXECUTE FUNCTION tell();
 SELECT outcome FROM decrement_stock('products', 'p1', 'a');
+
+-- What a session knows of a catalog goes when the catalog does.
+CREATE VIEW direct_plans AS
+SELECT count(*) FROM pg_backend_memory_contexts WHERE name = 'sku_store direct plan';
+SELECT count AS before FROM direct_plans \gset
+SELECT direct_write_obstacle(create_catalog('brief', partitions => 3));
+SELECT direct_write_obstacle('brief');
+SELECT drop_catalog('brief');
+SELECT count <= :before AS none_kept FROM direct_plans;

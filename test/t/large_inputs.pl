@@ -29,6 +29,10 @@ query($node, <<~'END');
 	    SELECT sku_store.put_product('products', product('a', count, element));
 	    SELECT sku_store.update_one('products', '{}', change::jsonb);
 	END;
+	CREATE FUNCTION wide(prefix text, count int, mode text) RETURNS jsonb
+	RETURN sku_store.import('products', format(
+	    '{"_id": "p", "skus": [{"sku_id": "a", "attrs": {}, "price": 1, "stock": 1}], %s}',
+	    many(count, '"' || prefix || '%s": 1')), jsonb_build_object('mode', mode));
 	CREATE FUNCTION sheet(columns text, rows text) RETURNS jsonb
 	RETURN sku_store.import('products', 'product_id,sku_id,price,stock,' || columns || E'\n' || rows);
 	END
@@ -68,6 +72,10 @@ my @cases = (
 		'facets beside a long list',
 		q(facets('products', format('{%s, "brand": {"$in": [%s]}}',
 		      many(30, '"skus.attrs.a%s": "x"'), many(100000, '"b%s"'))::jsonb)), ''
+	],
+	[
+		'a product that gains 100,000 fields, and loses them',
+		q(wide('k', 100000, 'replace'), wide('j', 100000, 'merge'), wide('k', 1, 'replace')), ''
 	],
 	[ 'long numbers as tags', q(put_product('products', product('tags', 2000, '1e131071'))), '' ],
 	[ 'their revision', q(revision(product('a', 2000, '1e131071'))), '' ],

@@ -79,4 +79,28 @@ is( query($node, q(SELECT sum(1000000 - (doc #> '{skus,0,stock}')::int)
 	0, 'every unit is in stock or sold');
 unlike(slurp_file($node->logfile), qr/ERROR/, 'no call has failed, or met a deadlock');
 
+# Some checkout is always open, for longer than the merge would wait for it.
+append_to_file("$dir/slow", <<~'END');
+	\set a random(1, 100)
+	\set open random(300, 600)
+	BEGIN;
+	SELECT decrement_stock('products', 'p' || :a, 's');
+	\sleep :open ms
+	COMMIT;
+	END
+query($node, "SELECT save(generate_series(1, 100), 'v0')");
+$shop = IPC::Run::start(
+	[ qw(pgbench --no-vacuum --client=12 --time=600), "--file=$dir/slow", $node->connstr('postgres') ],
+	'>' => \$out,
+	'2>' => \$err);
+$node->poll_query_until('postgres',
+	"SELECT count(*) > 8 FROM pg_stat_activity WHERE state = 'idle in transaction'")
+  or die "the checkouts have not begun\n";
+like(error_of($node, <<~"END"), qr/^$|55P03: canceling statement due to lock timeout/, 'a merge beside slow checkouts is done, or keeps to lock_timeout');
+	SET deadlock_timeout = '50ms';
+	SET lock_timeout = '700ms';
+	SET statement_timeout = '60s';
+	SELECT merge_value('color', 'v$merges', 'black');
+	END
+
 done_testing();
