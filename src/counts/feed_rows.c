@@ -7,88 +7,63 @@
 #include "miscadmin.h"
 
 #include "counts/feed.h"
-#include "support/choices.h"
+#include "document/options.h"
 
-#define ROWS_HINT "Rows look like [{\"sku_id\": \"s\", \"on_hand\": 9, \"price\": 21}]."
+#define ROW_EXAMPLE "{\"sku_id\": \"s\", \"on_hand\": 9, \"price\": 21}"
+#define AN_ID                                                                          \
+	.min = 1, .max = MAX_ID_BYTES,                                                     \
+	.takes = "a string of 1 to " CppAsString2(MAX_ID_BYTES) " bytes"
 
-static const char *const field_names[] = {"sku_id", "product_id", "on_hand", "stock",
-										  "price",	"status",	  "set"};
-
-pg_noreturn static void
-refuse_field(const FeedRow *row, const char *name, const JsonbValue *value,
-			 const char *rule)
+/* What a row says, while it is checked.  A FeedRow keeps less, as there are many. */
+typedef struct Given
 {
-	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("\"%s\" of row %d must be %s", name, row->item, rule),
-			errdetail("It is %s.", value ? jv_describe(value) : "missing"),
-			errhint(ROWS_HINT));
-}
+	SkuAddress address;
+	int32 on_hand; /* or -1 */
+	int32 stock;   /* or -1 */
+	Numeric price;
+	bool has_status;
+	JsonbValue set;
+} Given;
+
+#define FIELD(name) OPTION_FIELD(Given, name)
 
 static bool
-is_row_field(const JsonbValue *name)
+parse_status(const JsonbValue *value, void *has_status)
 {
-	for (size_t i = 0; i < lengthof(field_names); i++)
-		if (jv_is_string(name, field_names[i]))
-			return true;
-	return false;
+	SkuStatus status;
+
+	*(bool *) has_status = true;
+	return status_parse(value, &status);
 }
 
-pg_noreturn static void
-refuse_unknown_field(const FeedRow *row, const JsonbValue *name)
-{
-	List *known = NIL;
+static const Option row_fields[] = {
+	{"sku_id", OPTION_STRING, FIELD(address.sku_id), AN_ID, .required = true},
+	{"product_id", OPTION_STRING, FIELD(address.product_id), AN_ID},
+	{"on_hand", OPTION_INT, FIELD(on_hand), .max = MAX_STOCK},
+	/* In a document, a null stock means untracked, so it cannot say nothing here. */
+	{"stock", OPTION_INT, FIELD(stock), .max = MAX_STOCK, .null = NULL_IS_REFUSED},
+	{"price", OPTION_PRICE, FIELD(price)},
+	{"status", OPTION_STRING, FIELD(has_status), .parse = parse_status,
+	 .takes = "\"in_stock\", \"out_of_stock\" or \"off_shelf\""},
+	{"set", OPTION_OBJECT, FIELD(set)},
+	{NULL}};
 
-	for (size_t i = 0; i < lengthof(field_names); i++)
-		known = lappend(known, unconstify(char *, field_names[i]));
-	if (choices_nearest(known, jv_cstring(name)) == NULL)
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("unknown field of row %d: %s", row->item, jv_describe(name)),
-			errhint(
-				"A row has sku_id, product_id, on_hand, stock, price and status. A SKU's other fields go under \"set\"."));
-	choices_refuse(psprintf("field of row %d:", row->item), known, jv_cstring(name));
-}
-
-static char *
-read_id(const FeedRow *row, const char *name, const JsonbValue *value)
-{
-	if (value->type != jbvString || value->val.string.len == 0 ||
-		value->val.string.len > MAX_ID_BYTES)
-		refuse_field(row, name, value,
-					 "a string of 1 to " CppAsString2(MAX_ID_BYTES) " bytes");
-	return jv_cstring(value);
-}
-
-static void
-read_count(FeedRow *row, const char *name, const JsonbValue *value, StocktakeKind kind)
-{
-	if (row->is_count)
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("row %d has both \"on_hand\" and \"stock\"", row->item),
-			errhint("Send \"on_hand\" for a count of the shelf, or else \"stock\"."));
-	row->is_count = true;
-	row->kind = kind;
-	row->units = number_to_stock(value);
-	if (row->units < 0)
-		refuse_field(row, name, value, "a whole number from 0 to 2147483647");
-}
+static const OptionTable row_table = {
+	row_fields, "row", "field", ROW_EXAMPLE,
+	.unknown_hint =
+		"A row has sku_id, product_id, on_hand, stock, price and status. A SKU's other fields go under \"set\"."};
 
 static void
 check_set(const FeedRow *row, const JsonbValue *set)
 {
 	JsonbValue name;
 	JsonbValue value;
-	JvScan scan;
 
-	if (!jv_is_object(set))
-		refuse_field(row, "set", set, "an object");
-	scan = jv_scan(set);
-	while (jv_next(&scan, &name, &value))
+	for (JvScan scan = jv_scan(set); jv_next(&scan, &name, &value);)
 	{
 		char *text = jv_cstring(&name);
 
-		if (is_row_field(&name) || jv_is_string(&name, COUNT_STATE_FIELD) ||
+		if (options_find(&row_table, &name) || jv_is_string(&name, COUNT_STATE_FIELD) ||
 			text[0] == '$' || strchr(text, '.'))
 			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					errmsg("\"set\" of row %d cannot have the field %s", row->item,
@@ -100,59 +75,25 @@ check_set(const FeedRow *row, const JsonbValue *set)
 }
 
 static void
-check_edit(const FeedRow *row, const JsonbValue *name, const JsonbValue *value)
-{
-	SkuStatus status;
-	Price price;
-
-	if (jv_is_string(name, "set"))
-		check_set(row, value);
-	else if (jv_is_string(name, "status"))
-	{
-		if (!status_parse(value, &status))
-			refuse_field(row, "status", value,
-						 "\"in_stock\", \"out_of_stock\" or \"off_shelf\"");
-	}
-	else if (value->type != jbvNumeric || !number_to_price(value->val.numeric, &price))
-		refuse_field(row, "price", value,
-					 "a number from 0 to below 10^14, with at most 4 decimals");
-}
-
-/* A null says nothing.  A null stock is refused, as it could mean untracked. */
-static void
 read_row(FeedRow *row, const JsonbValue *object)
 {
-	JsonbValue name;
-	JsonbValue value;
-	JvScan scan;
+	Given given = {.on_hand = -1, .stock = -1, .set = jv_null()};
 
-	if (!jv_is_object(object))
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("row %d must be an object", row->item),
-				errdetail("It is %s.", jv_describe(object)), errhint(ROWS_HINT));
-	scan = jv_scan(object);
-	while (jv_next(&scan, &name, &value))
-	{
-		if (!is_row_field(&name))
-			refuse_unknown_field(row, &name);
-		else if (jv_is_string(&name, "stock"))
-			read_count(row, "stock", &value, STOCKTAKE_SELLABLE);
-		else if (value.type == jbvNull)
-			continue;
-		else if (jv_is_string(&name, "on_hand"))
-			read_count(row, "on_hand", &value, STOCKTAKE_ON_HAND);
-		else if (jv_is_string(&name, "sku_id"))
-			row->address.sku_id = read_id(row, "sku_id", &value);
-		else if (jv_is_string(&name, "product_id"))
-			row->address.product_id = read_id(row, "product_id", &value);
-		else
-		{
-			check_edit(row, &name, &value);
-			row->edits = object->val.binary.data;
-		}
-	}
-	if (row->address.sku_id == NULL)
-		refuse_field(row, "sku_id", NULL, "a string");
+	options_read(&row_table, object, row->item, &given);
+	if (given.on_hand >= 0 && given.stock >= 0)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("row %d has both \"on_hand\" and \"stock\"", row->item),
+			errhint("Send \"on_hand\" for a count of the shelf, or else \"stock\"."));
+	if (given.set.type != jbvNull)
+		check_set(row, &given.set);
+
+	row->address = given.address;
+	row->units = Max(given.on_hand, given.stock);
+	row->is_count = row->units >= 0;
+	row->kind = given.stock >= 0 ? STOCKTAKE_SELLABLE : STOCKTAKE_ON_HAND;
+	if (given.price != NULL || given.has_status || given.set.type != jbvNull)
+		row->edits = object->val.binary.data;
 }
 
 List *
@@ -167,7 +108,8 @@ feed_rows_read(Jsonb *input)
 	if (!jv_is_array(&array))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("rows must be an array"),
-				errdetail("They are %s.", jv_describe(&array)), errhint(ROWS_HINT));
+				errdetail("They are %s.", jv_describe(&array)),
+				errhint("Rows look like [%s].", ROW_EXAMPLE));
 	if (jv_length(&array) > MAX_FEED_ROWS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("a feed can have at most %d rows", MAX_FEED_ROWS),

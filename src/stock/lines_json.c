@@ -4,32 +4,56 @@
  */
 #include "postgres.h"
 
+#include "document/options.h"
 #include "stock/lines.h"
 
-#define LINES_HINT                                                                     \
-	"Lines look like [{\"product_id\": \"p\", \"sku_id\": \"s\", \"quantity\": 1}]."
+#define LINE_EXAMPLE "{\"product_id\": \"p\", \"sku_id\": \"s\", \"quantity\": 1}"
 
-pg_noreturn static void
-refuse_field(const JsonbValue *line, int number, const char *name, const char *rule)
+typedef struct Given
 {
-	JsonbValue value;
+	char *product_id;
+	char *sku_id;
+	int64 quantity;
+	Numeric expected_price;
+	bool restock;
+} Given;
 
-	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("\"%s\" of line %d must be %s", name, number, rule),
-			jv_field(line, name, &value) ?
-				errdetail("It is %s.", jv_describe(&value)) :
-				errdetail("The line is %s.", jv_describe(line)),
-			errhint(LINES_HINT));
-}
+#define FIELD(name) OPTION_FIELD(Given, name)
 
-static char *
-read_id(const JsonbValue *line, int number, const char *name)
+/* clang-format off */
+#define ADDRESS_FIELDS \
+	{"product_id", OPTION_STRING, FIELD(product_id), .required = true}, \
+	{"sku_id", OPTION_STRING, FIELD(sku_id), .required = true}
+#define QUANTITY_FIELD \
+	{"quantity", OPTION_INT, FIELD(quantity), .required = true, .min = 1, .max = MAX_STOCK}
+/* clang-format on */
+
+/* A stored quantity may be a sum of several lines, or have been amended to 0. */
+static const Option stored_fields[] = {
+	ADDRESS_FIELDS,
+	{"quantity", OPTION_INT, FIELD(quantity), .max = PG_INT64_MAX},
+	{NULL}};
+static const Option buying_fields[] = {
+	ADDRESS_FIELDS,
+	QUANTITY_FIELD,
+	{"expected_price", OPTION_PRICE, FIELD(expected_price)},
+	{NULL}};
+static const Option returning_fields[] = {
+	ADDRESS_FIELDS, QUANTITY_FIELD, {"restock", OPTION_BOOL, FIELD(restock)}, {NULL}};
+
+static Line *
+read_question(const Option *fields, const JsonbValue *value, int number)
 {
-	JsonbValue value;
+	OptionTable table = {fields, "line", "field", LINE_EXAMPLE,
+						 .ignores_unknown = true};
+	Given given = {.restock = true};
+	Line *line;
 
-	if (!jv_field(line, name, &value) || value.type != jbvString)
-		refuse_field(line, number, name, "a string");
-	return jv_cstring(&value);
+	options_read(&table, value, number, &given);
+	line = line_new(given.product_id, given.sku_id, given.quantity);
+	line->expected_price = given.expected_price;
+	line->written_off = given.restock ? 0 : line->quantity;
+	return line;
 }
 
 /* Sets *result only if the field is a whole number. */
@@ -42,42 +66,6 @@ read_integer(const JsonbValue *line, const char *name, int64 *result)
 	if (jv_field(line, name, &value) && value.type == jbvNumeric &&
 		number_to_integer(value.val.numeric, &integer))
 		*result = integer;
-}
-
-static Line *
-read_question(const JsonbValue *value, int number)
-{
-	char *product_id = read_id(value, number, "product_id");
-	Line *line = line_new(product_id, read_id(value, number, "sku_id"), 0);
-
-	read_integer(value, "quantity", &line->quantity);
-	return line;
-}
-
-static Numeric
-read_expected_price(const JsonbValue *line, int number)
-{
-	JsonbValue value;
-	Price price;
-
-	if (!jv_given_field(line, "expected_price", &value))
-		return NULL;
-	if (value.type != jbvNumeric || !number_to_price(value.val.numeric, &price))
-		refuse_field(line, number, "expected_price",
-					 "a number from 0 to below 10^14, with at most 4 decimals");
-	return value.val.numeric;
-}
-
-static bool
-read_restock(const JsonbValue *line, int number)
-{
-	JsonbValue value;
-
-	if (!jv_given_field(line, "restock", &value))
-		return true;
-	if (value.type != jbvBool)
-		refuse_field(line, number, "restock", "true or false");
-	return value.val.boolean;
 }
 
 /* A record leaves "taken" out when it is this. */
@@ -117,13 +105,15 @@ scan_lines(Jsonb *lines)
 	if (!jv_is_array(&root) || jv_length(&root) == 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("lines must be an array of at least one line"),
-				errdetail("They are %s.", jv_describe(&root)), errhint(LINES_HINT));
+				errdetail("They are %s.", jv_describe(&root)),
+				errhint("Lines look like [%s].", LINE_EXAMPLE));
 	return jv_scan(&root);
 }
 
 List *
 lines_from_caller(Jsonb *input, LinesPurpose purpose)
 {
+	const Option *fields = purpose == LINES_TO_BUY ? buying_fields : returning_fields;
 	JvScan scan = scan_lines(input);
 	JsonbValue value;
 	List *lines = NIL;
@@ -133,19 +123,7 @@ lines_from_caller(Jsonb *input, LinesPurpose purpose)
 				errmsg("an order can have at most %d lines", MAX_ORDER_LINES),
 				errdetail("This one has %d.", scan.length));
 	while (jv_next(&scan, NULL, &value))
-	{
-		int number = list_length(lines) + 1;
-		Line *line = read_question(&value, number);
-
-		if (line->quantity < 1 || line->quantity > MAX_STOCK)
-			refuse_field(&value, number, "quantity",
-						 "a whole number from 1 to 2147483647");
-		if (purpose == LINES_TO_BUY)
-			line->expected_price = read_expected_price(&value, number);
-		else if (!read_restock(&value, number))
-			line->written_off = line->quantity;
-		lines = lappend(lines, line);
-	}
+		lines = lappend(lines, read_question(fields, &value, list_length(lines) + 1));
 	return lines_combine(lines);
 }
 
@@ -158,13 +136,14 @@ lines_from_record(Jsonb *record)
 
 	while (jv_next(&scan, NULL, &value))
 	{
-		Line *line = read_question(&value, list_length(lines) + 1);
+		Line *line = read_question(stored_fields, &value, list_length(lines) + 1);
 		JsonbValue placed;
 
 		read_answer(&value, line);
 		if (jv_field(&value, "placed", &placed))
 		{
-			line->placed = read_question(&placed, list_length(lines) + 1);
+			line->placed =
+				read_question(stored_fields, &placed, list_length(lines) + 1);
 			read_answer(&placed, line->placed);
 		}
 		lines = lappend(lines, line);
