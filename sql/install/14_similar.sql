@@ -8,14 +8,14 @@ CREATE FUNCTION sku_store.similarity_keys(code text, labels text[])
         SELECT sku_store.letter_size(code) AS size,
                regexp_replace(sku_store.unaccented(code), '-(slash|and)-', '-', 'g') AS words
     ), letters AS (
-        -- In a size or a short word, another letter makes another thing.
+        -- Sizes and short words get no keys for typos: "xl" is not a slip for "xs".
         SELECT left(words, i - 1) AS head, substr(words, i, 1) AS letter,
                substr(words, i + 1) AS tail
         FROM word, generate_series(1, length(words)) AS i
         WHERE size IS NULL AND substr(words, i - 3, 7) ~ '[a-z]{4}'
     )
     SELECT rank, why, key, key FROM word, sku_store.code_quantity(code), LATERAL (VALUES
-        -- What parts two digits stays: "7.5" is not "75".
+        -- A mark between two digits is kept: "7.5" is not "75".
         (1, 'same letters', regexp_replace(words, '(?<![0-9])[-.]|[-.](?![0-9])', '', 'g')),
         (2, 'same size', trim_scale(size)::text),
         (3, 'same amount', measure || ' ' || trim_scale(amount) || ' ' || rest)

@@ -51,7 +51,8 @@ BEGIN ATOMIC
     SELECT sku_store.store_term(attr, source), sku_store.store_term(attr, target);
     UPDATE sku_store.vocabulary_spellings SET code = target
     WHERE (scope, code) = (attr, source);
-    -- Writing the target makes a merge of it fail if its snapshot misses this one.
+    -- Touch the target's row, so that a concurrent merge of the target, whose snapshot misses
+    -- this merge, gets a serialization failure.
     UPDATE sku_store.vocabulary_terms
     SET merged_into = nullif(target, code), retired = retired AND code = target
     WHERE scope = attr AND (code IN (source, target) OR merged_into = source);

@@ -55,7 +55,7 @@ AS 'MODULE_PATHNAME', 'sku_latest_balances' LANGUAGE c STRICT;
 COMMENT ON FUNCTION sku_store.latest_balances IS
     'Internal: the same for the owner, past the transaction''s snapshot and the policies';
 
--- An opening is as good as a count: nothing is known of the time before it.
+-- An opening entry acts as a stocktake: the ledger knows nothing of the time before it.
 CREATE FUNCTION sku_store.open_ledger(catalog regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -111,7 +111,8 @@ $$;
 COMMENT ON FUNCTION sku_store.set_ledger IS
     'Internal: turns a catalog''s ledger on or off; its entries stay';
 
--- A SKU that is gone or untracked leaves nothing.  One with a single opening is left be.
+-- Folds each SKU's entries up to the cutoff into one opening, or into none if the SKU was gone
+-- or untracked by then.  A lone opening is not rewritten.
 CREATE FUNCTION sku_store.fold_ledger(cutoff timestamptz, only_products text[],
                                       catalog regclass, role text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$

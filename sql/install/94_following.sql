@@ -55,8 +55,8 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     catalog regclass;
 BEGIN
-    -- This names nothing of ours, to which owners of other tables may have no right.
-    -- It passes over changes of a partition, which would bring it back here.
+    -- This runs for every owner's DDL, so it uses none of our objects, on which they may have
+    -- no rights.  It skips changes of partitions: aligning those fires this trigger again.
     FOR catalog IN
         SELECT DISTINCT tgconstrrelid
         FROM pg_event_trigger_ddl_commands() JOIN pg_class c ON c.oid = objid

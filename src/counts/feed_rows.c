@@ -131,10 +131,10 @@ feed_rows_read(Jsonb *input)
 static int
 compare_addresses(const SkuAddress *a, const SkuAddress *b)
 {
-	int order =
+	int cmp =
 		strcmp(a->product_id ? a->product_id : "", b->product_id ? b->product_id : "");
 
-	return order != 0 ? order : strcmp(a->sku_id, b->sku_id);
+	return cmp != 0 ? cmp : strcmp(a->sku_id, b->sku_id);
 }
 
 static int
@@ -142,10 +142,10 @@ compare_rows(const ListCell *left, const ListCell *right)
 {
 	const FeedRow *a = lfirst(left);
 	const FeedRow *b = lfirst(right);
-	int order = compare_addresses(&a->address, &b->address);
+	int cmp = compare_addresses(&a->address, &b->address);
 
 	CHECK_FOR_INTERRUPTS();
-	return order != 0 ? order : a->item - b->item;
+	return cmp != 0 ? cmp : a->item - b->item;
 }
 
 void

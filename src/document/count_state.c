@@ -1,9 +1,9 @@
 /*
  * count_state.c
- *		What a count leaves in a SKU beside its stock.
+ *		What a stocktake leaves in a SKU beside its stock.
  *
- * It is in the document so that a restock stays one UPDATE of one row, and so that
- * a catalog needs no other table to take a count.
+ * It is in the document so that a restock stays one UPDATE of one row, and so that a
+ * catalog needs no other table for a stocktake.
  */
 #include "postgres.h"
 

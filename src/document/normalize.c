@@ -94,7 +94,10 @@ normalize_attrs(const Location *location, const JsonbValue *input, const Sku *st
 	return true;
 }
 
-/* To set a stock above 0 is to say that nothing is short.  Returns the stock. */
+/*
+ * Carries the stored shortfall over, unless the new stock is above 0.  Returns the
+ * stock.
+ */
 static int32
 carry_count_state(JsonbValue *sku, int32 stock, const Sku *stored, StockRule rule)
 {

@@ -44,8 +44,8 @@ typedef enum SkuField
 #define SKU_FIELD_COUNT 5
 
 /*
- * The field in which a SKU keeps what a count has left open, if anything.  Like the
- * live stock, it is taken from the stored SKU and never from a caller's document.
+ * The field in which a SKU keeps its CountState, if it has one.  Like the live stock,
+ * it is taken from the stored SKU and never from a caller's document.
  */
 #define COUNT_STATE_FIELD "_sku_store"
 

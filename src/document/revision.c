@@ -35,7 +35,10 @@ digest_string(pg_cryptohash_ctx *hash, const JsonbValue *string)
 	digest(hash, JV_BYTES(string));
 }
 
-/* A number's digits can far outweigh its document, so they are not kept. */
+/*
+ * Frees the number's text at once, since that of 1e100000 is far larger than its
+ * document.
+ */
 static void
 digest_number(pg_cryptohash_ctx *hash, Numeric number)
 {
@@ -91,7 +94,10 @@ without_stock(const JsonbValue *product)
 		JsonbValue *sku = jv_edit_element(skus, i);
 		Sku fields = sku_read(sku);
 
-		/* Tracked SKUs count as stocked.  An untracked one's status is an edit. */
+		/*
+		 * Selling out must not change the revision, so hash a tracked SKU as if it had
+		 * stock.
+		 */
 		if (fields.stock != STOCK_UNTRACKED)
 			fields.status = status_following(fields.status, 1);
 		*sku = jv_copy_level(sku);

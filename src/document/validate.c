@@ -119,9 +119,9 @@ compare_identities(const void *left, const void *right)
 {
 	const Identity *a = left;
 	const Identity *b = right;
-	int order = jv_compare_keys(&a->bytes, &b->bytes);
+	int cmp = jv_compare_keys(&a->bytes, &b->bytes);
 
-	return order != 0 ? order : a->sku_index - b->sku_index;
+	return cmp != 0 ? cmp : a->sku_index - b->sku_index;
 }
 
 /* Returns the first of two neighbours that are equal after sorting, or NULL. */

@@ -55,7 +55,7 @@ compile_edit(Edit *edit)
 	MemoryContextSwitchTo(caller);
 }
 
-/* We may have waited for a merge, which changes the product and what codes mean. */
+/* If we waited for merge_value(), the filter's codes may now mean other values. */
 static bool
 still_matches(Edit *edit, const StoredProduct *stored)
 {
@@ -140,7 +140,7 @@ name_product(void *id)
 	errcontext("update of product \"%s\"", (const char *) id);
 }
 
-/* A connection of its own frees all that one product needed. */
+/* Has an SPI connection of its own, to free its memory after each product. */
 static void
 edit_candidate(Edit *edit, const char *id)
 {

@@ -13,7 +13,7 @@
 
 PG_FUNCTION_INFO_V1(sku_merge_value);
 
-/* The grant on merge_value() allows this, as that on define_value() would. */
+/* Writes as the vocabulary's owner.  EXECUTE on merge_value() is the permission. */
 static void
 record_merge(const Merge *merge)
 {
@@ -69,7 +69,7 @@ checked_result(const Catalog *catalog, const char *id, const JsonbValue *edited)
 	return doc;
 }
 
-/* A connection of its own frees all that one product needed. */
+/* Has an SPI connection of its own, to free its memory after each product. */
 static bool
 rewrite_product(const Merge *merge, const Catalog *catalog, const char *id)
 {

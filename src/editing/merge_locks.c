@@ -24,7 +24,9 @@
 #include "support/trial.h"
 #include "vocabulary/vocabulary.h"
 
-/* Several brief waits fit in before one who waits for us suspects a deadlock. */
+/*
+ * Well under deadlock_timeout, so we let go before a session that waits for us checks.
+ */
 #define BRIEF_WAIT_MS Max(DeadlockTimeout / 5, 1)
 
 /*

@@ -134,7 +134,7 @@ merge_find_bearers(const Merge *merge, Oid relid)
 	return bearers;
 }
 
-/* The caller could not lock this product, which is fine if it has gone. */
+/* The caller could not lock this product.  That is an error unless it was deleted. */
 void
 merge_check_missed(const Merge *merge, const Catalog *catalog, const char *id)
 {

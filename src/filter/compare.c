@@ -1,6 +1,6 @@
 /*
  * compare.c
- *		MongoDB's order of values.
+ *		MongoDB's cmp of values.
  */
 #include "postgres.h"
 
@@ -40,10 +40,10 @@ type_rank(const JsonbValue *value)
 static int
 compare_strings(const JsonbValue *a, const JsonbValue *b)
 {
-	int order = memcmp(a->val.string.val, b->val.string.val,
-					   Min(a->val.string.len, b->val.string.len));
+	int cmp = memcmp(a->val.string.val, b->val.string.val,
+					 Min(a->val.string.len, b->val.string.len));
 
-	return order != 0 ? order : a->val.string.len - b->val.string.len;
+	return cmp != 0 ? cmp : a->val.string.len - b->val.string.len;
 }
 
 /* Member by member: its type, then its name if it has one, then its value. */
@@ -59,15 +59,15 @@ compare_containers(const JsonbValue *a, const JsonbValue *b)
 	while (jv_next(&a_scan, named ? &a_key : NULL, &a_value) &&
 		   jv_next(&b_scan, named ? &b_key : NULL, &b_value))
 	{
-		int order = type_rank(&a_value) - type_rank(&b_value);
+		int cmp = type_rank(&a_value) - type_rank(&b_value);
 
 		CHECK_FOR_INTERRUPTS();
-		if (order == 0 && named)
-			order = compare_strings(&a_key, &b_key);
-		if (order == 0)
-			order = value_compare(&a_value, &b_value);
-		if (order != 0)
-			return order;
+		if (cmp == 0 && named)
+			cmp = compare_strings(&a_key, &b_key);
+		if (cmp == 0)
+			cmp = value_compare(&a_value, &b_value);
+		if (cmp != 0)
+			return cmp;
 	}
 	return jv_length(a) - jv_length(b);
 }

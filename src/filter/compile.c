@@ -68,7 +68,10 @@ negate_if(bool negated, Filter *leaf)
 	return negated ? make_branch(FILTER_NEGATED, list_make1(leaf)) : leaf;
 }
 
-/* Adds up to two: a wrapper also stands for what an import makes of it. */
+/*
+ * Extended JSON adds two values: {"$oid": "ab"} itself, and the "ab" that imports
+ * store.
+ */
 static void
 add_choice(Filter *in, const Subject *subject, JsonbValue value)
 {
@@ -170,7 +173,9 @@ compile_in(const FilterOperator *op, const Subject *subject, const JsonbValue *o
 	return negate_if(op->kind == FILTER_NEGATED, make_choice(subject, operand));
 }
 
-/* As an $in, it can use the indexes. */
+/*
+ * A numeric range on an attribute becomes an $in of its codes, which the indexes serve.
+ */
 static Filter *
 make_measure_range(const Subject *subject, FilterKind comparison,
 				   const JsonbValue *bound)

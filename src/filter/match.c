@@ -21,19 +21,19 @@ is_among_operands(const JsonbValue *value, void *context)
 				   sizeof(JsonbValue), value_qsort_compare) != NULL;
 }
 
-/* A range holds only values of its bound's type. */
+/* As in MongoDB, a comparison matches only values of the same type as its bound. */
 bool
 filter_within_bound(const JsonbValue *value, FilterKind comparison,
 					const JsonbValue *bound)
 {
-	int order;
+	int cmp;
 
 	if (!value_same_type(value, bound))
 		return false;
-	order = value_compare(value, bound);
-	if (order == 0)
+	cmp = value_compare(value, bound);
+	if (cmp == 0)
 		return comparison == FILTER_LE || comparison == FILTER_GE;
-	return (order < 0) == (comparison == FILTER_LT || comparison == FILTER_LE);
+	return (cmp < 0) == (comparison == FILTER_LT || comparison == FILTER_LE);
 }
 
 static bool

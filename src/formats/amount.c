@@ -76,7 +76,7 @@ to_ascii(const char *text, char *ascii, pg_wchar *currency)
 
 		if (strspn(text, CAPITALS) == CURRENCY_CODE_LENGTH && !has_code)
 		{
-			/* It says more than a sign beside it, as in "$5 CAD". */
+			/* A currency's code outranks a sign beside it, as in "$5 CAD". */
 			*currency = (pg_wchar) (text[0] << 16 | text[1] << 8 | text[2]);
 			text += CURRENCY_CODE_LENGTH - 1;
 			has_code = true;

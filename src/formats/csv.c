@@ -77,7 +77,10 @@ pass_quoted(CsvReader *reader)
 	return false;
 }
 
-/* Text after an apostrophe is exact.  Other text gets the same line ends anywhere. */
+/*
+ * Turns each line end into a newline, unless a leading apostrophe marks the text as
+ * exact.
+ */
 static char *
 unquote(const char *start, const char *end)
 {

@@ -128,16 +128,16 @@ refuse_packed_file(FileText file)
 				errhint("Save the sheet as CSV, or unpack the archive."));
 }
 
-/* A mark overrules the byte order that is named, and that overrules the look of it. */
+/* Goes by the byte-order mark; or else by the encoding's name; or else guesses. */
 static bool
 is_big_endian(FileText file, const char *name)
 {
-	const char *order = name != NULL ? name + strlen(name) - 2 : "";
+	const char *suffix = name != NULL ? name + strlen(name) - 2 : "";
 
 	if (starts_with(file, "\xFE\xFF") || starts_with(file, "\xFF\xFE"))
 		return file.data[0] == '\xFE';
-	if (pg_strcasecmp(order, "be") == 0 || pg_strcasecmp(order, "le") == 0)
-		return pg_strcasecmp(order, "be") == 0;
+	if (pg_strcasecmp(suffix, "be") == 0 || pg_strcasecmp(suffix, "le") == 0)
+		return pg_strcasecmp(suffix, "be") == 0;
 	return file.len > 1 && file.data[0] == '\0';
 }
 

@@ -108,9 +108,9 @@ compare_pairs(const ListCell *a, const ListCell *b)
 {
 	const JsonbPair *x = lfirst(a);
 	const JsonbPair *y = lfirst(b);
-	int order = jv_compare_keys(&x->key, &y->key);
+	int cmp = jv_compare_keys(&x->key, &y->key);
 
-	return order != 0 ? order : (int) x->order - (int) y->order;
+	return cmp != 0 ? cmp : (int) x->order - (int) y->order;
 }
 
 static bool

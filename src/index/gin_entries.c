@@ -105,7 +105,10 @@ entry_bytes(Datum datum)
 	return (Bytes){VARDATA_ANY(entry), (int) VARSIZE_ANY_EXHDR(entry)};
 }
 
-/* Price buckets have one length and one tag, so they are neighbours. */
+/*
+ * Price buckets share a length and a tag, so they sort together and a range can be
+ * read.
+ */
 int
 entry_compare(Datum left, Datum right)
 {

@@ -108,7 +108,7 @@ sku_gist_penalty(PG_FUNCTION_ARGS)
 	PG_RETURN_POINTER(penalty);
 }
 
-/* One product with far-flung prices would widen its page, so such go together. */
+/* A product with a wide price range widens its page, so such products share pages. */
 static int
 spread_class(const SearchKeys *keys)
 {

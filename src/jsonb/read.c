@@ -120,14 +120,14 @@ jv_search_pairs(const JsonbValue *object, const char *name, int len, int *positi
 	while (low < high)
 	{
 		int middle = low + (high - low) / 2;
-		int order = jv_compare_keys(&object->val.object.pairs[middle].key, &key);
+		int cmp = jv_compare_keys(&object->val.object.pairs[middle].key, &key);
 
-		if (order == 0)
+		if (cmp == 0)
 		{
 			*position = middle;
 			return true;
 		}
-		if (order < 0)
+		if (cmp < 0)
 			low = middle + 1;
 		else
 			high = middle;

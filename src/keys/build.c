@@ -71,7 +71,7 @@ add_field_value(const JsonbValue *value, void *context)
 		return false;
 	}
 
-	/* The digits of 1e100000 far outweigh the number, so they are not kept. */
+	/* Keep only a hash: a number such as 1e100000 is small, but its digits are not. */
 	hash = palloc(sizeof(uint64));
 	*hash = term_hash(TERM_FIELD, terms->field, term);
 	terms->long_hashes = lappend(terms->long_hashes, hash);
@@ -107,9 +107,9 @@ compare_groups(const KeyTerm *a, const KeyTerm *b)
 static inline int
 compare_terms(const KeyTerm *a, const KeyTerm *b)
 {
-	int order = compare_groups(a, b);
+	int cmp = compare_groups(a, b);
 
-	return order != 0 ? order : bytes_compare(a->value, b->value);
+	return cmp != 0 ? cmp : bytes_compare(a->value, b->value);
 }
 
 #define ST_SORT sort_terms

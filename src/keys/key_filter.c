@@ -139,7 +139,7 @@ sku_key_filter_out(PG_FUNCTION_ARGS)
 	if (filter->scope.summaries_only)
 		jv_set(&form, "summaries_only", jv_bool(true));
 	if (filter->scope.listed_only)
-		jv_set(&form, "on_shelf", jv_bool(true));
+		jv_set(&form, "listed_only", jv_bool(true));
 	if (filter->scope.descending)
 		jv_set(&form, "descending", jv_bool(true));
 	if (filter->scope.from_rank > MIN_RANK)
@@ -204,7 +204,7 @@ sku_key_filter_in(PG_FUNCTION_ARGS)
 	JsonbValue form =
 		jv_root(DatumGetJsonbP(DirectFunctionCall1(jsonb_in, PG_GETARG_DATUM(0))));
 	KeyScope scope = {.summaries_only = read_flag(&form, "summaries_only"),
-					  .listed_only = read_flag(&form, "on_shelf"),
+					  .listed_only = read_flag(&form, "listed_only"),
 					  .descending = read_flag(&form, "descending"),
 					  .from_rank = read_rank(&form, "from_rank", MIN_RANK),
 					  .to_rank = read_rank(&form, "to_rank", MAX_RANK)};

@@ -2,8 +2,8 @@
  * key_filter.h
  *		The SQL type key_filter: what the index operators look for.
  *
- * A product's rank is its place in price order: the lowest price of its
- * matching SKUs or, when descending, the highest one negated.
+ * A product's rank is what a sort by price compares: the lowest price of its matching
+ * SKUs or, when descending, the highest one negated.
  */
 #ifndef SKU_STORE_KEY_FILTER_H
 #define SKU_STORE_KEY_FILTER_H
@@ -33,7 +33,10 @@ typedef struct KeyFilter
 	bool has_terms;	  /* it asks for more than prices, so GIN can help */
 	KeyScope scope;
 
-	/* A match has a price of at least reach.low, and one of at most reach.high. */
+	/*
+	 * A match has some price of at least reach.low, and some price of at most
+	 * reach.high.
+	 */
 	PriceRange reach;
 
 	int32 conditions_offset; /* of the program for the SKU conditions */

@@ -76,7 +76,7 @@ matching_sku_set(const KeyFilter *filter, const SearchKeys *keys)
 									keys_present_skus(keys, filter->scope.listed_only));
 }
 
-/* The rank itself if the keys give it, and otherwise no more than it. */
+/* The exact rank if the keys give it, and otherwise a lower bound. */
 Price
 key_filter_rank_bound(const KeyFilter *filter, const SearchKeys *keys)
 {

@@ -19,11 +19,11 @@ has_value(const TermNode *term, Bytes value)
 	while (low < high)
 	{
 		int middle = (low + high) / 2;
-		int order = bytes_compare(term_node_value(term, middle), value);
+		int cmp = bytes_compare(term_node_value(term, middle), value);
 
-		if (order == 0)
+		if (cmp == 0)
 			return true;
-		if (order < 0)
+		if (cmp < 0)
 			low = middle + 1;
 		else
 			high = middle;

@@ -194,7 +194,10 @@ words_query(const char *typed, int len)
 	covered = text.data;
 	while (words_next_lexeme(&words, &lexeme))
 	{
-		/* The last characters of a run are all within the lexeme before. */
+		/*
+		 * Skip a lexeme that only repeats the end of the previous one, as a run's last
+		 * ones do.
+		 */
 		if (lexeme.data + lexeme.len <= covered)
 			continue;
 		appendStringInfo(&query, "%s '%.*s'%s", covered > text.data ? " &" : "",
@@ -205,7 +208,9 @@ words_query(const char *typed, int len)
 	return DatumGetTSQuery(DirectFunctionCall1(tsqueryin, CStringGetDatum(query.data)));
 }
 
-/* As comparing with each lexeme would answer, without splitting them off. */
+/*
+ * Whether some lexeme matches the operand.  Searches the words without splitting them.
+ */
 static TSTernaryValue
 has_operand(void *context, QueryOperand *operand, ExecPhraseData *positions)
 {

@@ -79,7 +79,7 @@ add_count_path(RelOptInfo *rel, const IndexOptInfo *index)
 	path->path.rows = rel->rows;
 	path->path.startup_cost = random_page_cost + rel->rows * cpu_index_tuple_cost;
 
-	/* As in a bitmap scan, the more pages are read, the nearer they are in order. */
+	/* As in a bitmap scan, the more pages are read, the more sequential the reads. */
 	path->path.total_cost =
 		path->path.startup_cost + rel->rows * cpu_tuple_cost +
 		heap_pages * (random_page_cost -

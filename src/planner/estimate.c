@@ -32,7 +32,7 @@
 /* That many hits put an estimate within about a fifth, so we stop there. */
 #define ENOUGH_HITS 25
 
-/* What the sample lacks is rare, but may well exist. */
+/* A filter that matches none of the sample is rare, but may still match some rows. */
 #define FEWEST_HITS 0.2
 
 #define DEFAULT_SELECTIVITY 0.005

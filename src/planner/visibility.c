@@ -56,7 +56,7 @@ visibility_holds_since(Relation table, Buffer map_page, XLogRecPtr start)
 	return last_set <= start;
 }
 
-/* Where the map has no page, the scan has already been to the table. */
+/* If the map has no such page, the scan has checked the row in the table itself. */
 static bool
 row_is_visible(const Guard *guard)
 {

@@ -1,10 +1,10 @@
 /*
  * cursor.c
- *		A position in an order, as text that is safe in a URL.
+ *		A position in a sort, as text that is safe in a URL.
  *
- * A cursor is the hex of: a checksum, the id, a zero byte, and those other parts of
- * the position that the order has.  The checksum covers the order too.  It catches
- * accidents and is no secret: a forged cursor only starts the same search elsewhere.
+ * A cursor is the hex of: a checksum, the id, a zero byte, and whichever of half, rank
+ * and key the sort uses.  The checksum covers the sort too.  It catches accidents and
+ * is no secret: a forged cursor only starts the same search elsewhere.
  */
 #include "postgres.h"
 

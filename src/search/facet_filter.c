@@ -57,7 +57,7 @@ is_own_condition(const JsonbValue *key, const JsonbValue *value, bool in_sku,
 	return on_field > 0 && on_field == leaves;
 }
 
-/* Returns false if nothing is left of it.  An empty one would match every SKU. */
+/* Returns false if no condition is left: the $elemMatch must then be dropped whole. */
 static bool
 strip_element_match(JsonbValue *match, const FieldPath *field)
 {

@@ -88,7 +88,9 @@ run_pass(Pass *pass, const List *tallies, bool from_keys, const char *condition,
 				   args, pass->receiver);
 }
 
-/* The search's own filter is within each of the others. */
+/*
+ * An $or of the tallies' filters.  Each is the search's own, or that less a condition.
+ */
 static KeyFilter *
 any_of(const Search *search, const List *tallies)
 {

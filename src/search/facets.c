@@ -1,6 +1,6 @@
 /*
  * facets.c
- *		Which fields to count, the order of their values, and facets().
+ *		Which fields to count, the cmp of their values, and facets().
  */
 #include "postgres.h"
 
@@ -86,11 +86,11 @@ compare_commonest_first(const ListCell *left, const ListCell *right)
 {
 	const FacetValue *a = lfirst(left);
 	const FacetValue *b = lfirst(right);
-	int order = memcmp(a->term.data, b->term.data, Min(a->term.len, b->term.len));
+	int cmp = memcmp(a->term.data, b->term.data, Min(a->term.len, b->term.len));
 
 	if (a->products != b->products)
 		return a->products > b->products ? -1 : 1;
-	return order != 0 ? order : a->term.len - b->term.len;
+	return cmp != 0 ? cmp : a->term.len - b->term.len;
 }
 
 static List *

@@ -1,10 +1,10 @@
 /*
  * field_sort.c
- *		A page in the order of a product field.
+ *		A page sorted by a product field.
  *
- * A sort field's index holds the beginning of its key, and then the id.  That is
- * the whole order unless a key is long or more terms follow.  Then PostgreSQL reads
- * the index all the same, and sorts each run of equal beginnings.
+ * A sort field's index holds the beginning of its key, and then the id.  That settles
+ * the sort unless a key is long or more terms follow.  Then PostgreSQL reads the index
+ * all the same, and sorts each run of equal beginnings.
  */
 #include "postgres.h"
 

@@ -113,7 +113,7 @@ sku_explain_find(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-/* The two ends are the first row of the price order in each direction. */
+/* The range's ends are the first products of a sort by price, rising and falling. */
 Datum
 sku_price_range(PG_FUNCTION_ARGS)
 {

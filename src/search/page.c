@@ -1,6 +1,6 @@
 /*
  * page.c
- *		The rows of a page, in any order.
+ *		The rows of a page, under any sort.
  */
 #include "postgres.h"
 

@@ -1,6 +1,6 @@
 /*
  * page.h
- *		One page of a search: its order, where it starts, and its rows.
+ *		One page of a search: its sort, where it starts, and its rows.
  */
 #ifndef SKU_STORE_PAGE_H
 #define SKU_STORE_PAGE_H
@@ -31,9 +31,10 @@ typedef struct SortTerm
 } SortTerm;
 
 /*
- * An order that starts with in_stock is read in two halves.  Within each, an index
- * may give the order of the next term, the head.  The terms that it leaves open
- * become one string of bytes, the key.
+ * A sort, split by how each term is served.  Take in_stock, price, name, brand.  A
+ * leading in_stock divides the products into two "halves", read one after the other.
+ * The next term, price, is the "head": an index may return a half sorted by it.  The
+ * rest, name and brand, are "keyed": joined into one string of bytes that breaks ties.
  */
 typedef struct PageSort
 {
@@ -46,7 +47,9 @@ typedef struct PageSort
 	bool highest; /* a product's price is that of its dearest matching SKU */
 } PageSort;
 
-/* A place in an order.  Rows sort by half, rank and key, as it has them, then by id. */
+/*
+ * A place in a sort.  Rows compare by half, rank and key, where used, and then by id.
+ */
 typedef struct Position
 {
 	uint8 half;
@@ -81,7 +84,7 @@ extern int page_size_check(int64 size);
 extern List *page_rows(const PageRequest *page);
 extern Select page_first_select(const PageRequest *page);
 
-/* page.c: for the orders below.  A statement starts with id, doc and version. */
+/* page.c: for the sorts below.  A statement selects id, doc and version first. */
 extern char *page_condition(const PageRequest *page, KeyScope scope,
 							bool sorted_by_price, Args *args);
 extern List *page_fetch(const PageRequest *page, const Select *select);

@@ -1,12 +1,15 @@
 /*
  * price_sort.c
- *		A page in price order, without visiting every match.
+ *		A page sorted by price, without visiting every match.
  *
- * The GiST index returns rows in the order of a lower bound of their rank, as a
- * float, and knows nothing of ids.  So we read one row more than the page holds.
- * Rows that rank below the last bound are certainly in their place, and usually
- * they fill the page.  If not, there is a tie or the bound was loose, and a
- * second statement sorts just the ranks that are still in doubt.
+ * A product's rank is the price that it sorts by.  The GiST index returns rows sorted
+ * by a lower bound of their rank, as a float, and does not break ties by id.  So we
+ * read one row more than the page holds.
+ *
+ * For a page of 3, say the bounds are 10, 12, 15, 18.  No unread row ranks below 18, so
+ * rows that do are in their place, and usually they fill the page.  With 10, 12, 15,
+ * 15, an unread row may also cost 15 and have a lower id.  We then keep the first two,
+ * and a second statement sorts the ranks that are still in doubt.
  */
 #include "postgres.h"
 
@@ -32,7 +35,7 @@ page_scope(const PageRequest *page)
 	return scope;
 }
 
-/* The operators know no ids or keys, and not every rank. */
+/* The exact test for rows after the cursor; the index can only narrow by rank. */
 static char *
 condition_from(const PageRequest *page, Price rank, const char *key, Args *args)
 {

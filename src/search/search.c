@@ -58,7 +58,7 @@ bind_key_filter(const KeyFilter *filter, Args *args)
 static char *
 test_of_filter(const KeyFilter *filter, bool sorted_by_price)
 {
-	/* In price order, the GiST index should reject rows before they are fetched. */
+	/* In a sort by price, the GiST index should reject rows before they are fetched. */
 	if (key_filter_has_prices(filter) || sorted_by_price)
 		return filter->has_terms ? BY_TERMS " AND " BY_PRICES : BY_PRICES;
 	if (filter->has_terms)
@@ -84,7 +84,9 @@ test_of_keys(const Search *search, const KeyFilter *filter, bool sorted_by_price
 					bind_words(search, args), test);
 }
 
-/* The filter is $2.  The test is null for a product with nothing on the shelf. */
+/*
+ * The filter is $2.  In a listing, the test is null for a product with no listed SKU.
+ */
 static char *
 test_of_document(const Search *search, Args *args)
 {

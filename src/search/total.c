@@ -27,7 +27,11 @@ count_false_admissions(const Search *search)
 	return count_where(search, search_summaries_condition(search, false, &args), &args);
 }
 
-/* A statement that names doc reads the table, so the main one leaves it out. */
+/*
+ * Where keys decide, counts by them alone, since naming doc would rule out an
+ * index-only scan.  Products with a summary may be counted wrongly, and are then taken
+ * off.
+ */
 int64
 search_total(const Search *search)
 {

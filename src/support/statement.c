@@ -241,9 +241,10 @@ turn_off(const char *setting)
 }
 
 /*
- * A table that was analyzed while small is cheapest to read whole, but that plan
- * would be kept as it grows.  The settings last only for the planning, so users'
- * triggers do not see them.  A scan that cannot be avoided must not wake the JIT.
+ * Steers kept plans to the indexes.  A table that was analyzed while small is cheapest
+ * to read whole, but that plan would be kept as it grows.  The settings last only for
+ * the planning, so users' triggers do not see them.  The JIT is off, since the penalty
+ * on a scan that cannot be avoided would set it off.
  */
 static PlannedStmt *
 plan_statement(Query *query, const char *sql, int cursor_options, ParamListInfo params)

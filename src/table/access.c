@@ -93,7 +93,7 @@ access_become(Oid role, Oid schema, int security)
 	return former;
 }
 
-/* What restricted code has SET must not outlast it. */
+/* Also undoes any SET by code that ran in a security-restricted operation. */
 void
 access_resume(FormerRole former)
 {
@@ -101,7 +101,7 @@ access_resume(FormerRole former)
 	SetUserIdAndSecContext(former.role, former.security);
 }
 
-/* As foreign keys do their checks. */
+/* Runs one statement as another role, the way that a foreign key runs its checks. */
 uint64
 access_run_in(Oid role, Oid schema, const char *sql, const Args *args,
 			  DestReceiver *search_dest)
@@ -157,7 +157,10 @@ access_owner_sees_all(const Catalog *catalog)
 	return !forced || !citus_is_installed();
 }
 
-/* The text is unique, so that a plan without policies serves no other use. */
+/*
+ * The plan cache does not know that we lift forced row-level security here.  So no
+ * other statement has this text, or it might reuse a plan that lacks the policies.
+ */
 static bool
 product_may_exist(const Catalog *catalog, const Args *id)
 {

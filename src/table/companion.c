@@ -18,7 +18,7 @@
 #include "table/companion.h"
 #include "table/snapshot.h"
 
-/* Each needs the key to be purged between two statements. */
+/* An attempt fails only if the key is purged between our INSERT and our SELECT. */
 #define MAX_CLAIM_ATTEMPTS 10
 
 #define LAST_SEEN_SLOTS 1024
@@ -30,7 +30,9 @@ typedef struct LastSeen
 	char kind[16];
 } LastSeen;
 
-/* Only a guess, which each use verifies, so it needs no invalidation. */
+/*
+ * Where the companion was last found.  Each use checks it, so it needs no invalidation.
+ */
 static LastSeen *
 last_seen(const Catalog *catalog, const char *kind)
 {

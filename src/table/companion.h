@@ -30,7 +30,7 @@ typedef struct Companion
 	char *name; /* qualified and quoted, for SQL texts */
 } Companion;
 
-/* Whom to be again after access_become(). */
+/* What access_resume() restores after access_become(). */
 typedef struct FormerRole
 {
 	Oid role;

@@ -117,7 +117,10 @@ open_table(DirectRow *row, Oid catalog, LOCKMODE mode)
 		if (row->plan->obstacle != NULL)
 			return false;
 
-		/* We cannot raise the trigger depth, which tells the ledger of nested calls. */
+		/*
+		 * The ledger recognises nested calls by PostgreSQL's trigger depth, which we
+		 * cannot raise.
+		 */
 		if (row->table->rd_rel->relkind == RELKIND_RELATION)
 			return may_call_functions(row->plan) &&
 				   !(row->plan->fires_triggers && call_trigger_depth() > 0);
@@ -128,7 +131,7 @@ open_table(DirectRow *row, Oid catalog, LOCKMODE mode)
 	return false;
 }
 
-/* A constraint that is NOT VALID may forbid a null that is there. */
+/* A column may be null despite its constraint, if that is NOT VALID. */
 static bool
 read_slot(DirectRow *row)
 {
@@ -199,7 +202,7 @@ begin_statement(DirectRow *row, const Catalog *catalog, const char *id, LOCKMODE
 	return true;
 }
 
-/* Follows every beginning.  Gives the caller the product, unless "result" is NULL. */
+/* Must follow each begin_statement().  Copies the product to "result", unless NULL. */
 static void
 end_statement(DirectRow *row, StoredProduct *result)
 {
@@ -364,7 +367,10 @@ direct_write(const Catalog *catalog, const char *id, const StoredProduct *locked
 	return written;
 }
 
-/* After another write, we judge its result with the row locked. */
+/*
+ * Tries without a row lock first.  If another write wins, locks the row and decides
+ * anew.
+ */
 static DirectResult
 move_stock(DirectRow *row, Datum sku_id, Datum units)
 {

@@ -33,7 +33,9 @@ typedef enum DirectResult
 	DIRECT_DECLINED
 } DirectResult;
 
-/* direct.c: these stand in for their namesakes in table.h; false is to decline */
+/*
+ * direct.c: like their namesakes in table.h; false means that the caller must use SQL
+ */
 extern bool direct_lock(const Catalog *catalog, const char *id, StoredProduct *stored);
 extern bool direct_write(const Catalog *catalog, const char *id,
 						 const StoredProduct *locked, const Jsonb *doc, int64 *version);

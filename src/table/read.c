@@ -21,9 +21,10 @@ select_row(const Catalog *catalog, const char *id, const char *columns,
 }
 
 /*
- * A lock that waits for a DELETE finds no row, even if that transaction has stored
- * the product again.  So we try until we see no row, or until the same version has
- * been there before and after a try, which means that a policy forbids the lock.
+ * SELECT ... FOR UPDATE can miss a product that exists.  If another transaction deletes
+ * it and inserts it again, we wait for the old row, and then find that one gone.  So
+ * after a miss we look without locking, and try again if the product is there.  Two
+ * misses of the same row version mean that a policy lets us read it but not lock it.
  */
 static bool
 lock_row(const Catalog *catalog, const char *id, const char *columns,

@@ -2,10 +2,20 @@
  * snapshot.c
  *		Tables that were renamed or rewritten after the calling query began.
  *
- * Plain SQL looks up a name, locks the table, and only then takes its snapshot.
- * We are called with an OID and a snapshot, and lock last.  By then the name may
- * be another table's, and ALTER TABLE or TRUNCATE may have stored every row anew,
- * where older snapshots see none.
+ * Plain SQL looks up a name, locks the table, and only then takes its snapshot.  Our
+ * functions are called with an OID and a snapshot, and lock last.  Suppose that:
+ *
+ *	A: BEGIN; ALTER TABLE products ...;  -- a change that rewrites the table
+ *	B: SELECT * FROM find('products');   -- takes a snapshot, waits for the lock
+ *	A: COMMIT;
+ *
+ * A has stored every row anew under its own XID, which B's snapshot counts as still
+ * running, so B would find the catalog empty.  Under READ COMMITTED, we search with a
+ * new snapshot instead: the one that plain SQL would have had.  At a higher level, or
+ * in parallel mode, the snapshot cannot change, so we raise 40001.
+ *
+ * If A had swapped the table for another by renaming both, B's OID would be that of the
+ * retired table.  We never saw the name that B wrote, so that raises 40001 too.
  */
 #include "postgres.h"
 
@@ -28,10 +38,16 @@
 #include "table/table.h"
 
 /*
- * The snapshot that plain SQL would have taken, kept so that all of a query's searches
- * agree.  The query's own is known by the transactions that it sees, and being older,
- * guards this one's rows.  No later query has such a snapshot, unless the two are
- * equal.
+ * The new snapshot is kept, so that all searches of one query see the same rows.
+ *
+ * We are not told when that query ends.  So we note xmax, xcnt and subxcnt of the
+ * query's own snapshot, and use the substitute whenever a caller's has the same three.
+ * A transaction that ends either raises xmax or leaves the list of running ones.  If a
+ * later query has the same three, none has ended meanwhile, and the substitute shows
+ * just what that query would see anyway.
+ *
+ * The substitute need not be registered: the query's own snapshot is older, and keeps
+ * VACUUM from removing any row that it shows.
  */
 typedef struct Substitute
 {
@@ -67,7 +83,10 @@ is_redefined(Oid relid, Snapshot snapshot)
 		   !TransactionIdIsCurrentTransactionId(writer);
 }
 
-/* "known" is an earlier version of the table's row in pg_class, or NULL. */
+/*
+ * Raises 40001 if the table has lost the name that it has in "known", an earlier
+ * version of its pg_class row (or NULL).  "table" is NULL if it was dropped.
+ */
 static void
 require_same_name(Relation table, HeapTuple known)
 {
@@ -111,8 +130,9 @@ lock_after_wait(Oid relid)
 }
 
 /*
- * The caller's name was looked up in our caches, which taking a lock refreshes.
- * If something else has refreshed them since, the snapshot still has the name.
+ * We look for the table's former name in two places.  The system cache, in which the
+ * caller's regclass was resolved, has it until taking a lock refreshes the cache.  If
+ * something has refreshed it already, pg_class as the snapshot sees it still has it.
  */
 Relation
 snapshot_open_table(Oid relid, bool *waited)
@@ -132,7 +152,10 @@ snapshot_open_table(Oid relid, bool *waited)
 	return table;
 }
 
-/* A GRANT or VACUUM FULL also redefines a table, but leaves its rows in sight. */
+/*
+ * Whether the table was redefined, and has pages but no row that the snapshot sees.
+ * The first test is not enough: GRANT and VACUUM FULL pass it, and hide nothing.
+ */
 static bool
 hides_rows(Oid relid, Snapshot snapshot)
 {
@@ -178,7 +201,10 @@ snapshot_require_rows(Oid relid)
 	}
 }
 
-/* Locks every partition.  If the active snapshot must last, it can only be refused. */
+/*
+ * Locks every partition, and tells whether a rewrite or a wait for a lock has outdated
+ * the active snapshot.  Where it cannot be replaced, a rewrite raises 40001.
+ */
 static bool
 needs_new_snapshot(Catalog *catalog)
 {

@@ -12,8 +12,9 @@
 #include "table/direct.h"
 
 /*
- * DO UPDATE locks the row even if it changes nothing.  Locking it afterwards would be
- * out of id order.  A role that may only insert could not lock it then either.
+ * ON CONFLICT DO UPDATE locks the stored row even if it changes nothing, so a batch
+ * locks old and new products together, in id order.  A role without UPDATE can lock no
+ * row, now or later, and gets DO NOTHING.
  */
 static const char *
 conflict_clause(const Catalog *catalog, OnConflict on_conflict)
@@ -61,8 +62,8 @@ catalog_insert_products(const Catalog *catalog, Datum *ids, Datum *docs, int cou
 }
 
 /*
- * Guard and new value both come from the target row, the only thing that READ
- * COMMITTED reads again after a lock wait.
+ * After a lock wait, READ COMMITTED reads only the target row again.  So the test of
+ * the stock and the new document are both computed from that row, with no subquery.
  */
 bool
 catalog_move_stock(const Catalog *catalog, const char *id, const char *sku_id,
@@ -90,8 +91,9 @@ catalog_move_stock(const Catalog *catalog, const char *id, const char *sku_id,
 }
 
 /*
- * The caller has locked the row, so only a trigger can make us miss it.  One that
- * an earlier write fired may have changed it, which we must not undo.
+ * The caller has locked the row, so the UPDATE can miss only through a trigger: one
+ * that skips it, or one that an earlier write fired and that changed this product.  We
+ * must not overwrite that change.
  */
 int64
 catalog_write_product(const Catalog *catalog, const char *id,

@@ -9,7 +9,9 @@
 #include "support/compat.h"
 #include "update/update.h"
 
-/* With $[], a short update can ask for any amount of these. */
+/*
+ * What an update has added so far.  It is limited, as $[] can multiply it without end.
+ */
 typedef struct Growth
 {
 	int padding;

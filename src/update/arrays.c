@@ -84,7 +84,7 @@ integer_operand(const char *name, const JsonbValue *operand)
 		DirectFunctionCall1(numeric_int8, NumericGetDatum(operand->val.numeric)));
 }
 
-/* jsonb keeps no order of keys, so there can be only one. */
+/* $sort takes one field: jsonb would not keep several in the order that was written. */
 static void
 read_sort(Push *push, const JsonbValue *operand)
 {
@@ -159,10 +159,10 @@ compare_items(const void *a_item, const void *b_item, void *direction)
 {
 	const SortItem *a = a_item;
 	const SortItem *b = b_item;
-	int order = value_compare(&a->key, &b->key);
+	int cmp = value_compare(&a->key, &b->key);
 
 	CHECK_FOR_INTERRUPTS();
-	return order != 0 ? order * *(int *) direction : a->index - b->index;
+	return cmp != 0 ? cmp * *(int *) direction : a->index - b->index;
 }
 
 /* Equal elements keep their order. */

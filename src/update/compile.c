@@ -191,7 +191,7 @@ compile_change(const UpdateOperator *op, const JsonbValue *dotted,
 	return change;
 }
 
-/* A $rename has a change at each end, so that others conflict with both. */
+/* A $rename is a change of both its paths, so that a conflict with either is found. */
 static Change *
 compile_destination(const Change *source)
 {

@@ -76,7 +76,10 @@ update_position(const Filter *filter, const FieldPath *path, const JsonbValue *a
 	List *conditions = add_element_conditions(NIL, filter, path);
 	ListCell *cell;
 
-	/* What no element satisfies alone, as an equality with the array, names none. */
+	/*
+	 * Pass over a condition that no single element satisfies, such as equality with the
+	 * whole array.
+	 */
 	foreach(cell, conditions)
 	{
 		if (array != NULL && first_satisfying(lfirst(cell), path, array) >= 0)

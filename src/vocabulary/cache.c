@@ -69,7 +69,10 @@ relation_changed(Datum arg, Oid relid)
 	was_consulted = false;
 }
 
-/* We are not told which enum it is, so this must stay cheap, and spare the plans. */
+/*
+ * Called for a change of any enum, ours or not, so it must be cheap and discard no
+ * plans.
+ */
 static void
 enum_changed(Datum arg, int cache_id, uint32 hash)
 {
@@ -216,7 +219,7 @@ vocabulary_resolve_value(const char *attr, const char *spelling, int len, bool *
 }
 
 static int
-compare_display_order(const ListCell *cell1, const ListCell *cell2)
+compare_for_display(const ListCell *cell1, const ListCell *cell2)
 {
 	const Term *a = lfirst(cell1);
 	const Term *b = lfirst(cell2);
@@ -252,7 +255,7 @@ load_terms(const char *scope)
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(scratch_context);
 
-	list_sort(terms, compare_display_order);
+	list_sort(terms, compare_for_display);
 	return terms;
 }
 

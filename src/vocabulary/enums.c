@@ -50,8 +50,8 @@ vocabulary_namespace(void)
 }
 
 /*
- * A document that committed after our transaction began may use a value that
- * did too, so catch up with other sessions before believing a miss.
+ * Another session may just have committed a new value and a document that uses it.  So
+ * after a miss, take in the pending cache invalidations and look again.
  */
 static HeapTuple
 search_current(int cache_id, Datum key1, Datum key2)

@@ -12,7 +12,7 @@
 
 #define MAX_LISTED 12
 
-/* The choice that "spelling" is a slip for, or NULL. */
+/* The choice that "spelling" is a misspelling of, or NULL. */
 static const char *
 nearest_choice(List *choices, const char *spelling, int len)
 {

@@ -18,7 +18,9 @@
 
 #define VALUE_LOCKS 61
 
-/* The locks are on numbered parts of our schema.  False if we had it already. */
+/*
+ * Locks a sub-object of our schema, numbered by a hash.  False if we held it already.
+ */
 static bool
 lock_value(const char *attr, const char *code, LOCKMODE mode)
 {

@@ -1,5 +1,5 @@
 /*
- * options.c
+ * picker.c
  *		sku_options(): the option picker of a product page.
  */
 #include "postgres.h"

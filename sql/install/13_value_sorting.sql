@@ -14,7 +14,7 @@ $$;
 COMMENT ON FUNCTION sku_store.letter_size IS
     'Internal: how many sizes a code lies above medium, or NULL if it is no letter size';
 
--- Months and toddlers' years pass for metres and tonnes, which keeps "6m 12m 2t" in order.
+-- "6m" and "2t" are read as metres and tonnes.  As ages they still sort right: 6m 12m 2t.
 CREATE FUNCTION sku_store.code_quantity(code text, OUT number numeric, OUT measure int,
                                         OUT amount numeric, OUT rest text)
     LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
