@@ -4,6 +4,7 @@ LAST_RELEASE = 1.1
 
 MODULE_big = sku_store
 OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c)))
+INSTALL_SQL = $(sort $(wildcard sql/install/*.sql))
 CREATE_SQL = sku_store--$(EXTVERSION).sql
 UPGRADE_SQL = sku_store--$(LAST_RELEASE)--$(EXTVERSION).sql
 DATA = $(wildcard sql/released/*.sql)
@@ -34,12 +35,22 @@ ifeq ($(PORTNAME),linux)
 SHLIB_LINK += -Wl,-Bsymbolic
 endif
 
-$(CREATE_SQL): $(sort $(wildcard sql/install/*.sql))
+.DELETE_ON_ERROR:
+
+$(CREATE_SQL): $(INSTALL_SQL)
 	cat $^ > $@
 
 $(UPGRADE_SQL): scripts/make_upgrade.pl sql/released/sku_store--$(LAST_RELEASE).sql \
-		$(wildcard sql/install/*.sql sql/upgrade/*.sql)
+		$(INSTALL_SQL) $(wildcard sql/upgrade/*.sql)
 	perl $^ > $@
+
+# The C symbols that released scripts name, and the present one does not.
+symbols_in = $(sort $(shell sed -n "s/.*'MODULE_PATHNAME', *'\([a-z_0-9]*\)'.*/\1/p" $(1)))
+RETIRED = $(filter-out $(call symbols_in,$(INSTALL_SQL)),$(call symbols_in,$(DATA)))
+
+src/support/version.o: sku_store.control $(INSTALL_SQL)
+src/support/version.o: override CPPFLAGS += -DSKU_STORE_VERSION='"$(EXTVERSION)"' \
+	-DRETIRED_SYMBOLS='$(foreach symbol,$(RETIRED),RETIRED($(symbol)))'
 
 -include $(OBJS:.o=.d)
 

@@ -75,6 +75,26 @@ $$;
 COMMENT ON FUNCTION sku_store.keys_column_ddl IS
     'Internal: the commands that give a column its settings, grants, constraints and statistics';
 
+CREATE FUNCTION sku_store.drop_keys_indexes(catalog regclass) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    command text;
+BEGIN
+    FOR command IN
+        SELECT format('DROP INDEX %s', indexrelid::regclass)
+        FROM sku_store.table_tree(catalog)
+        JOIN pg_attribute keys ON (attrelid, attname) = (relation, 'search_keys'),
+        pg_index
+        WHERE indexrelid IN (SELECT sku_store.column_dependents(keys, 'pg_class'))
+          AND indexrelid NOT IN (SELECT inhrelid FROM pg_inherits)
+    LOOP
+        EXECUTE command;
+    END LOOP;
+END
+$$;
+COMMENT ON FUNCTION sku_store.drop_keys_indexes IS
+    'Internal: drops the indexes on the search keys of a catalog and its partitions';
+
 CREATE FUNCTION sku_store.set_filter_fields(catalog regclass, filter_fields text[])
 RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -101,16 +121,7 @@ BEGIN
 
     IF has_keys AND in_place THEN
         -- PostgreSQL would forget the names and tablespaces of partitions' indexes.
-        FOR command IN
-            SELECT format('DROP INDEX %s', indexrelid::regclass)
-            FROM sku_store.table_tree(catalog)
-            JOIN pg_attribute keys ON (attrelid, attname) = (relation, 'search_keys'),
-            pg_index
-            WHERE indexrelid IN (SELECT sku_store.column_dependents(keys, 'pg_class'))
-              AND indexrelid NOT IN (SELECT inhrelid FROM pg_inherits)
-        LOOP
-            EXECUTE command;
-        END LOOP;
+        PERFORM sku_store.drop_keys_indexes(catalog);
         EXECUTE format('ALTER TABLE %s ALTER search_keys SET EXPRESSION AS (%s)',
                        catalog, expression);
     ELSE

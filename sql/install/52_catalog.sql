@@ -132,6 +132,7 @@ BEGIN
     PERFORM sku_store.set_max_skus(catalog, max_skus);
     PERFORM sku_store.check_filter_fields(filter_fields);
     PERFORM sku_store.set_filter_fields(catalog, filter_fields);
+    PERFORM sku_store.store_settings(catalog, '{}');
     PERFORM sku_store.set_notify(catalog, notify);
     PERFORM sku_store.create_search_indexes(catalog);
 

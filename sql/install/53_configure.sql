@@ -4,7 +4,7 @@
 
 CREATE FUNCTION sku_store.catalog_options(catalog regclass) RETURNS jsonb
 LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
-    SELECT jsonb_build_object(
+    SELECT sku_store.default_settings() || sku_store.catalog_settings(catalog) || jsonb_build_object(
         'max_skus', sku_store.catalog_max_skus(catalog),
         'filter_fields', sku_store.catalog_filter_fields(catalog),
         'sort_fields', sku_store.catalog_sort_fields(catalog),
@@ -12,7 +12,7 @@ LANGUAGE sql STABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
         'notify', EXISTS (SELECT FROM pg_trigger WHERE tgrelid = catalog
                           AND tgfoid = 'sku_store.notify_change'::regproc),
         'ledger', EXISTS (SELECT FROM pg_trigger WHERE tgrelid = catalog AND tgtype & 1 = 1
-                          AND tgfoid = to_regproc('sku_store.record_stock')))
+                          AND tgfoid = 'sku_store.record_stock'::regproc))
 $$;
 COMMENT ON FUNCTION sku_store.catalog_options IS 'Internal: all of a catalog''s options';
 
@@ -34,6 +34,8 @@ DECLARE
 BEGIN
     PERFORM sku_store.require_catalog(catalog);
     changed := sku_store.changed_options(sku_store.catalog_options(catalog), options);
+    PERFORM sku_store.store_settings(catalog, jsonb_object_agg(key, value))
+    FROM jsonb_each(changed) WHERE sku_store.default_settings() ? key;
     PERFORM sku_store.alter_catalog(catalog, (changed -> 'max_skus')::int,
                                     notify => (changed -> 'notify')::boolean);
     PERFORM sku_store.set_key_fields(catalog, sku_store.option_fields(changed, 'filter_fields'),

@@ -122,6 +122,12 @@ COMMENT ON FUNCTION sku_store.check_holds IS 'Internal: finds holds that are pas
 CREATE FUNCTION sku_store.check_catalog(catalog regclass) RETURNS SETOF sku_store.finding
     ROWS 10 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    IF sku_store.catalog_format(catalog) < sku_store.current_format() THEN
+        RETURN NEXT ('error'::text, 'the catalog has the format of an earlier version'::text,
+                     format('SELECT sku_store.upgrade_catalog(%L);',
+                            coalesce(pg_partition_root(catalog), catalog)));
+        RETURN;
+    END IF;
     PERFORM sku_store.require_catalog(catalog);
     RETURN QUERY SELECT * FROM sku_store.check_definition(catalog) ORDER BY 1, 2;
     RETURN QUERY SELECT * FROM sku_store.check_rights(catalog) ORDER BY 1, 2;

@@ -15,7 +15,6 @@
 
 #include "import/draft/naming.h"
 #include "import/proposal.h"
-#include "support/own_objects.h"
 #include "support/trial.h"
 #include "table/companion.h"
 #include "vocabulary/vocabulary.h"
@@ -227,8 +226,7 @@ learn_finish(Import *import)
 {
 	Args args = {0};
 
-	if (import->learned == NULL ||
-		!OidIsValid(own_function("place_learned", 1, (Oid[]){TEXTARRAYOID})))
+	if (import->learned == NULL)
 		return;
 	args_add(&args, TEXTARRAYOID,
 			 makeArrayResult(import->learned, CurrentMemoryContext));

@@ -29,6 +29,7 @@
 
 #include "keys/key_filter.h"
 #include "keys/layout.h"
+#include "keys/settings.h"
 #include "support/trial.h"
 
 PG_FUNCTION_INFO_V1(sku_matches_support);
@@ -58,7 +59,10 @@ sibling_keys(const SupportRequestSimplify *request, ArrayType **fields)
 		return NULL;
 
 	relation = relation_open(table->relid, AccessShareLock);
-	*fields = layout_read(relation, &layout) && layout.doc == doc->varattno ?
+
+	/* Keys of another format would give wrong answers. */
+	*fields = layout_read(relation, &layout) && layout.doc == doc->varattno &&
+					  settings_of(relation)->format == CATALOG_FORMAT ?
 				  layout_filter_fields(relation, &layout) :
 				  NULL;
 	relation_close(relation, NoLock);
@@ -82,8 +86,6 @@ own_call(const char *name, List *args)
 	for (int i = 0; i < list_length(args); i++)
 		types[i] = exprType(list_nth(args, i));
 	function = own_function(name, list_length(args), types);
-	if (!OidIsValid(function))
-		own_report_missing(name);
 	return (Expr *) makeFuncExpr(function, get_func_rettype(function), copyObject(args),
 								 InvalidOid, InvalidOid, COERCE_EXPLICIT_CALL);
 }

@@ -4,10 +4,7 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_type.h"
-
 #include "search/page.h"
-#include "support/own_objects.h"
 
 #define MAX_SORT_TERMS 5
 
@@ -15,16 +12,6 @@
 	"Sort by {\"skus.price\": 1}, {\"_id\": 1} or a product field; -1 reverses."
 
 static const SortTerm by_id = {.kind = SORT_BY_ID, .path = "_id"};
-
-static void
-require_stock_function(void)
-{
-	Oid types[] = {own_type(OWN_SEARCH_KEYS), own_type(OWN_KEY_FILTER), JSONBOID,
-				   JSONBOID};
-
-	if (!OidIsValid(own_function("match_in_stock", lengthof(types), types)))
-		own_report_missing("match_in_stock");
-}
 
 static SortTerm *
 parse_term(const JsonbValue *given_sort, bool knows_stock)
@@ -57,10 +44,7 @@ parse_term(const JsonbValue *given_sort, bool knows_stock)
 	else if (strcmp(term->path, "_id") == 0)
 		term->kind = SORT_BY_ID;
 	else if (knows_stock && strcmp(term->path, "in_stock") == 0)
-	{
-		require_stock_function();
 		term->kind = SORT_BY_STOCK;
-	}
 	else if (term->path[0] == '\0' || term->path[0] == '$' ||
 			 strcmp(path_parse(JV_BYTES(&key)).steps[0], "skus") == 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),

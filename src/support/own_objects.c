@@ -58,12 +58,3 @@ own_function(const char *name, int nargs, const Oid *types)
 	return GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum(name),
 						   PointerGetDatum(buildoidvector(types, nargs)), own_schema());
 }
-
-void
-own_report_missing(const char *name)
-{
-	ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-			errmsg("extension sku_store in this database is older than its library"),
-			errdetail("It lacks sku_store.%s().", name),
-			errhint("Run ALTER EXTENSION sku_store UPDATE."));
-}

@@ -19,7 +19,4 @@ typedef enum OwnType
 extern Oid own_type(OwnType type);
 extern Oid own_function(const char *name, int nargs, const Oid *types);
 
-/* For a function that a database lacks until ALTER EXTENSION ... UPDATE. */
-pg_noreturn extern void own_report_missing(const char *name);
-
 #endif /* SKU_STORE_OWN_OBJECTS_H */

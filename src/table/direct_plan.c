@@ -120,6 +120,8 @@ examine_constraints(Relation table, DirectPlan *plan)
 				lthird(call->args) :
 				NULL;
 
+		if (settings_are_in((const Node *) call))
+			continue;
 		if (limit == NULL || !IsA(limit, Const) || limit->constisnull ||
 			!is_column(linitial(call->args), plan->layout.id) ||
 			!is_column(lsecond(call->args), plan->layout.doc) || plan->max_skus > 0 ||

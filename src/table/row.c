@@ -12,6 +12,7 @@
 #include "utils/rel.h"
 
 #include "document/product.h"
+#include "table/format.h"
 #include "table/row.h"
 
 PG_FUNCTION_INFO_V1(sku_check_row);
@@ -83,6 +84,7 @@ sku_fill_id(PG_FUNCTION_ARGS)
 	JsonbValue product;
 	JsonbValue id;
 
+	(void) format_require(trigger->tg_relation);
 	if (no_doc || !heap_attisnull(row, layout.id, columns))
 		return PointerGetDatum(row);
 
@@ -118,6 +120,7 @@ sku_raise_version(PG_FUNCTION_ARGS)
 	Layout layout = layout_require(trigger->tg_relation);
 	HeapTuple old_row = trigger->tg_trigtuple;
 
+	(void) format_require(trigger->tg_relation);
 	if (column_changed(trigger, layout.id))
 		ereport(ERROR, errcode(ERRCODE_CHECK_VIOLATION),
 				errmsg("cannot change the id of product \"%s\"",

@@ -14,6 +14,8 @@
 #include "keys/keys.h"
 #include "keys/layout.h"
 #include "support/call.h"
+#include "support/version.h"
+#include "table/format.h"
 #include "table/snapshot.h"
 #include "table/table.h"
 
@@ -31,8 +33,8 @@ table_sql_name(Relation table)
 									  RelationGetRelationName(table));
 }
 
-Catalog *
-catalog_open(Oid relid)
+static Catalog *
+open_catalog(Oid relid, bool any_format)
 {
 	Catalog *catalog = palloc0(sizeof(Catalog));
 	Relation relation = snapshot_open_table(relid, &catalog->waited);
@@ -40,14 +42,28 @@ catalog_open(Oid relid)
 	if (relation == NULL)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
 				errmsg("catalog with OID %u does not exist", relid));
+	version_require();
 	(void) layout_require(relation);
 	snapshot_require_rows(relid);
 
 	catalog->relid = relid;
 	catalog->owner = relation->rd_rel->relowner;
 	catalog->name = table_sql_name(relation);
+	catalog->settings = any_format ? settings_of(relation) : format_require(relation);
 	relation_close(relation, NoLock);
 	return catalog;
+}
+
+Catalog *
+catalog_open(Oid relid)
+{
+	return open_catalog(relid, false);
+}
+
+Catalog *
+catalog_open_any_format(Oid relid)
+{
+	return open_catalog(relid, true);
 }
 
 ArrayType *

@@ -9,6 +9,7 @@
 
 #include "document/product.h"
 #include "filter/filter.h"
+#include "keys/settings.h"
 #include "support/statement.h"
 
 typedef struct Catalog
@@ -17,6 +18,7 @@ typedef struct Catalog
 	Oid owner;
 	char *name;	 /* qualified and quoted, for SQL texts */
 	bool waited; /* for its lock; until a search has taken account of that */
+	const Settings *settings;
 } Catalog;
 
 typedef struct StoredProduct
@@ -46,6 +48,7 @@ extern char *table_sql_name(Relation table);
 
 /* table.c: locks the table against DDL; an error if it is not a catalog */
 extern Catalog *catalog_open(Oid relid);
+extern Catalog *catalog_open_any_format(Oid relid); /* only to upgrade it */
 extern ArrayType *catalog_key_fields(const Catalog *catalog);
 extern int catalog_max_skus(const Catalog *catalog);
 

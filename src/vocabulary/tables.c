@@ -19,6 +19,7 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "support/version.h"
 #include "vocabulary/storage.h"
 #include "vocabulary/vocabulary.h"
 
@@ -61,6 +62,7 @@ require_relation(const char *name)
 {
 	Oid relid = get_relname_relid(name, vocabulary_namespace());
 
+	version_require();
 	if (!OidIsValid(relid))
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
 				errmsg("relation \"sku_store.%s\" does not exist", name));
@@ -107,15 +109,12 @@ end_lookup(SysScanDesc scan)
 	table_close(table, AccessShareLock);
 }
 
-/* A column that the table lacks until ALTER EXTENSION ... UPDATE counts as null. */
 static bool
 read_column(SysScanDesc scan, HeapTuple row, AttrNumber column, Datum *value)
 {
-	TupleDesc desc = RelationGetDescr(scan->heap_rel);
-	bool isnull = true;
+	bool isnull;
 
-	if (column <= desc->natts)
-		*value = heap_getattr(row, column, desc, &isnull);
+	*value = heap_getattr(row, column, RelationGetDescr(scan->heap_rel), &isnull);
 	return !isnull;
 }
 
@@ -196,7 +195,6 @@ char *
 tables_find_label(const char *scope, const char *folded)
 {
 	SysScanDesc scan = begin_lookup(&terms_by_label, scope, folded);
-	bool is_translatable = RelationGetDescr(scan->heap_rel)->natts >= COLUMN_LABELS;
 	List *codes = NIL;
 	HeapTuple row;
 
@@ -204,13 +202,10 @@ tables_find_label(const char *scope, const char *folded)
 		codes = add_meaning(codes, scan, row);
 	end_lookup(scan);
 
-	if (is_translatable)
-	{
-		scan = begin_lookup(&translated_terms, scope, NULL);
-		while (list_length(codes) < 2 && HeapTupleIsValid(row = systable_getnext(scan)))
-			if (has_translation(scan, row, folded))
-				codes = add_meaning(codes, scan, row);
-		end_lookup(scan);
-	}
+	scan = begin_lookup(&translated_terms, scope, NULL);
+	while (list_length(codes) < 2 && HeapTupleIsValid(row = systable_getnext(scan)))
+		if (has_translation(scan, row, folded))
+			codes = add_meaning(codes, scan, row);
+	end_lookup(scan);
 	return list_length(codes) == 1 ? strVal(linitial(codes)) : NULL;
 }

@@ -1,0 +1,36 @@
+\i test/fixtures/reset.sql
+SET search_path = public, sku_store;
+SELECT create_catalog('products', partitions => 2);
+SELECT catalog_format('products'), catalog_settings('products');
+
+-- Settings are overlaid, and reach present and later partitions, through a rename.
+SELECT store_settings('products', '{"a": ["it''s", "\\"], "b": 1}');
+SELECT store_settings('products', '{"b": null}');
+ALTER TABLE products RENAME TO goods;
+DROP TABLE products_p1;
+CREATE TABLE later PARTITION OF goods FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+SELECT relid, catalog_settings(relid) FROM pg_partition_tree('goods');
+
+-- A change is seen at once, and forgotten with its transaction.
+BEGIN;
+SELECT store_settings('goods', '{"b": 2}');
+SELECT catalog_settings('later') -> 'b';
+ROLLBACK;
+SELECT catalog_settings('later') -> 'b';
+
+-- A table without them is of the first format.
+ALTER TABLE goods DROP CONSTRAINT sku_store_settings;
+SELECT count_products('later', '{}');
+SELECT upgrade_catalog('later');
+SELECT upgrade_catalog(NULL);
+SELECT upgrade_catalog('products_orders');
+BEGIN ISOLATION LEVEL REPEATABLE READ;
+SELECT upgrade_catalog('goods');
+ROLLBACK;
+SELECT upgrade_catalog('goods');
+SELECT count_products('later', '{}');
+
+-- Nothing takes a later format back.
+ALTER TABLE goods DROP CONSTRAINT sku_store_settings,
+    ADD CONSTRAINT sku_store_settings CHECK (has_settings(99, '{}'));
+SELECT upgrade_catalog('goods');

@@ -1,0 +1,105 @@
+/*
+ * format.c
+ *		Keeping calls and writes off a catalog that has not been upgraded.
+ */
+#include "postgres.h"
+
+#include "access/relation.h"
+#include "catalog/pg_type.h"
+#include "miscadmin.h"
+#include "storage/lmgr.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/rel.h"
+
+#include "support/call.h"
+#include "support/version.h"
+#include "table/companion.h"
+#include "table/format.h"
+#include "table/row.h"
+
+PG_FUNCTION_INFO_V1(sku_current_format);
+PG_FUNCTION_INFO_V1(sku_catalog_format);
+PG_FUNCTION_INFO_V1(sku_catalog_settings);
+PG_FUNCTION_INFO_V1(sku_upgrade_catalog);
+
+const Settings *
+format_require(Relation table)
+{
+	const Settings *settings;
+	char *name;
+
+	version_require();
+	settings = settings_of(table);
+	if (settings->format == CATALOG_FORMAT)
+		return settings;
+
+	name = table_sql_name(relation_open(row_catalog(table), AccessShareLock));
+	ereport(
+		ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		errmsg("catalog %s has format %d, but this version needs format %d", name,
+			   settings->format, CATALOG_FORMAT),
+		settings->format < CATALOG_FORMAT ?
+			errhint("SELECT sku_store.upgrade_catalog(%s);", quote_literal_cstr(name)) :
+			errhint("Install the later version of sku_store that stored it."));
+}
+
+Datum
+sku_current_format(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_INT32(CATALOG_FORMAT);
+}
+
+Datum
+sku_catalog_format(PG_FUNCTION_ARGS)
+{
+	call_require_arg(fcinfo, 0, "catalog");
+	PG_RETURN_INT32(catalog_open_any_format(PG_GETARG_OID(0))->settings->format);
+}
+
+Datum
+sku_catalog_settings(PG_FUNCTION_ARGS)
+{
+	const Catalog *catalog = catalog_open_any_format(PG_GETARG_OID(0));
+
+	PG_RETURN_JSONB_P(DatumGetJsonbPCopy(PointerGetDatum(catalog->settings->stored)));
+}
+
+/*
+ * A superuser steps down to the owner, as for VACUUM, and so lends nothing to the
+ * catalog's constraints and index expressions.
+ */
+Datum
+sku_upgrade_catalog(PG_FUNCTION_ARGS)
+{
+	const Catalog *catalog;
+	Args args = {0};
+	FormerRole former;
+
+	call_require_arg(fcinfo, 0, "catalog");
+
+	/* A second upgrade waits here, with no lock on the table to deadlock the first. */
+	LockDatabaseObject(RelationRelationId, PG_GETARG_OID(0), 0, ExclusiveLock);
+	catalog = catalog_open_any_format(PG_GETARG_OID(0));
+	if (!has_privs_of_role(GetUserId(), catalog->owner))
+		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_TABLE, get_rel_name(catalog->relid));
+
+	SPI_connect();
+	args_add(&args, REGCLASSOID, ObjectIdGetDatum(catalog->relid));
+
+	/*
+	 * Under 1.0, partitions did not follow their catalog to a new owner.  On Citus, two
+	 * roles that altered one table would deadlock.
+	 */
+	if (catalog->settings->format < CATALOG_FORMAT)
+		statement_run("SELECT sku_store.align_companions($1)"
+					  " WHERE NOT sku_store.is_distributed($1)",
+					  &args);
+	former = access_become(catalog->owner, get_rel_namespace(catalog->relid),
+						   SECURITY_RESTRICTED_OPERATION);
+	statement_run("SELECT sku_store.run_upgrade($1)", &args);
+	access_resume(former);
+	SPI_finish();
+	PG_RETURN_VOID();
+}
