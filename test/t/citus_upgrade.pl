@@ -1,12 +1,15 @@
-# A shop that was distributed under 1.0 is updated, uses what 1.1 adds, and is restored
-# into another cluster.
+# A shop that was distributed under 1.0 is upgraded, uses what has been added since, and
+# is restored into another cluster.
 use strict;
 use warnings;
 
 use PostgreSQL::Test::Utils;
 use SkuStore::Citus;
+use SkuStore::Release;
 use SkuStore::Test;
 use Test::More;
+
+require_releases();
 
 my ($coordinator, @workers) = start_cluster('shop');
 
@@ -14,27 +17,49 @@ sub sql { return query($coordinator, $_[0]) }
 
 sub basket { return qq{'[{"product_id": "cap", "sku_id": "C", "quantity": $_[0]}]'} }
 
+create_release('1.0', 'postgres', $coordinator, @workers);
 sql(q{
-	CREATE EXTENSION sku_store VERSION '1.0';
 	SELECT define_attr('color', '{gray,grey,black}'), define_attr('size', '{xl,s,m}');
-	SELECT create_catalog('products');
+	SELECT create_catalog('products'), create_catalog('parted', partitions => 2);
 	SELECT import('products', 'product_id,name,sku_id,color,size,price,stock
 		cap,Wool cap,C,gray,m,10,9
 		tee,apple tee,T-S,grey,s,20,5
 		tee,,T-XL,black,xl,25,5
 		zip,Zip cap,Z,gray,s,60,1');
-	SELECT distribute_catalog('products', 4);
+	INSERT INTO parted (doc) SELECT doc FROM products;
+	SELECT distribute_catalog('products', 4), distribute_catalog('parted', 2);
+	CREATE ROLE regress_owner LOGIN;
+	GRANT CREATE ON SCHEMA public TO regress_owner;
+	ALTER TABLE parted OWNER TO regress_owner;
 	SELECT place_order('products', 'old', } . basket(2) . q{, '1 day');
-	ALTER EXTENSION sku_store UPDATE;
 });
-is(query($_, q{SELECT extversion FROM pg_extension WHERE extname = 'sku_store'}),
-	'1.1', $_->name . ' is updated') for @workers;
+install_new_library('postgres', $coordinator, @workers);
+sql('ALTER EXTENSION sku_store UPDATE');
+my $version = q{SELECT extversion FROM pg_extension WHERE extname = 'sku_store'};
+is(query($_, $version), sql($version), $_->name . ' is updated') for @workers;
+
+my ($hint) = error_of($coordinator, q{SELECT upgrade_catalog('parted')}) =~ /^HINT:  (.*)/m;
+like($hint, qr/parted_p0 OWNER TO regress_owner/, 'partitions need their new owner first');
+sql($hint);
+
+for my $catalog (qw(products parted))
+{
+	my $grays = qq{SELECT count(*) FROM $catalog WHERE matches(doc, '{"skus.attrs.color": "gray"}')};
+	my $write = "UPDATE $catalog SET doc = doc";
+
+	like(error_of($coordinator, $write), qr/55000/, "$catalog: the shards refuse writes");
+	is(sql($grays), 2, "$catalog: and answer a SELECT");
+	sql("SELECT upgrade_catalog('$catalog')");
+	is(sql("$write; $grays"), 2, "$catalog: the upgrade reaches them");
+	is(sql("SELECT problem FROM check_catalog('$catalog') WHERE severity = 'error'"),
+		'', "$catalog: and leaves nothing wrong");
+}
 
 is( sql(
 		q{SELECT why FROM similar_values('color');
 		  SELECT merge_value('color', 'gray', 'grey');
 		  SELECT count_products('products', '{"skus.attrs.color": "gray"}')}),
-	"one letter apart\n2\n3",
+	"one letter apart\n4\n3",
 	'a merge reaches every shard');
 sql(q{
 	SELECT order_values('size');
@@ -75,6 +100,7 @@ like(error_of($coordinator, "SELECT $_"), qr/0A000/, "$_ is refused")
 my $dump = PostgreSQL::Test::Utils::tempdir() . '/dump';
 my ($copy, @copy_workers) = start_cluster('copy');
 
+query($copy, 'CREATE ROLE regress_owner LOGIN');
 $coordinator->command_ok([ 'pg_dump', '-Fc', '-f', $dump, 'postgres' ], 'pg_dump');
 $copy->command_ok([ 'pg_restore', '-e', '-d', 'postgres', $dump ], 'pg_restore');
 query($copy, q{SELECT distribute_catalog('products', 4)});

@@ -1,21 +1,17 @@
-# A catalog of 1.0 gets its ledger, which then follows it into dumps and replicas.
+# A catalog in use gets its ledger, which then follows it into dumps and replicas.
 use strict;
 use warnings;
 
 use SkuStore::Test;
 use Test::More;
 
-my $primary = start_node('primary', extension => 0, allows_streaming => 'logical',
+my $primary = start_node('primary', allows_streaming => 'logical',
 	conf => q(search_path = 'public, sku_store'));
 query($primary, 'CREATE ROLE regress_merchandiser');
-query($primary, "CREATE DATABASE $_") for qw(old_dump new_dump);
-query(
-	$primary, q(CREATE EXTENSION sku_store VERSION '1.0';
-	\i test/upgrade/shop.sql
-	ALTER EXTENSION sku_store UPDATE));
-$primary->safe_psql('old_dump', '\i test/upgrade/dump_1.0.sql');
+query($primary, 'CREATE DATABASE new_dump');
+query($primary, '\i test/upgrade/shop.sql');
 
-# Of the 10 units of p3-a, 4 are in a hold that 1.0 placed.
+# Of the 10 units of p3-a, 4 are in a hold that is older than the ledger.
 my $first_count = <<~'END';
 	SELECT FROM configure_catalog(:'catalog', '{"ledger": true}');
 	SELECT clock_timestamp() AS counted \gset
@@ -38,11 +34,8 @@ sub ask
 	return $node->safe_psql($database, "\\set catalog $catalog\n$sql");
 }
 
-for my $database (qw(postgres old_dump))
-{
-	is(ask($primary, $database, $_, $first_count . $story), "0|4|2\n$told", "$database, $_")
-	  for qw(products parted);
-}
+is(ask($primary, 'postgres', $_, $first_count . $story), "0|4|2\n$told", $_)
+  for qw(products parted);
 
 my $dump = $primary->basedir . '/dump';
 my $sale = "SELECT FROM decrement_stock(:'catalog', 'p3', 'p3-a');\n";

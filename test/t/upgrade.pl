@@ -1,132 +1,147 @@
-# A shop that was made under 1.0 works before the update, after it, and from its dump.
+# A shop that a real release stored answers as before after the upgrade, in place and from
+# its dump.  "Testing upgrades" in CONTRIBUTING.md says how to add to it.
 use strict;
 use warnings;
 
-use Digest::SHA qw(sha256_hex);
+use File::Basename;
 use PostgreSQL::Test::Utils;
-use SkuStore::Checkout;
+use SkuStore::Release;
 use SkuStore::Test;
 use Test::More;
 
-is( sha256_hex(slurp_file('sql/released/sku_store--1.0.sql')),
-	'1f1b9bb5e84c05713fb341deb62f91ab7bbd9687391c7a4946547d652ebeb115',
-	'the script of 1.0 is as it was released');
+my @releases = require_releases();
+my @catalogs = qw(products parted);
+my $node = start_node('main', extension => 0, conf => q(search_path = 'public, sku_store'));
 
-my $node = start_node('main', extension => 0);
-my $create_old = q(CREATE EXTENSION sku_store VERSION '1.0';);
+query($node, 'CREATE ROLE regress_merchandiser; CREATE ROLE regress_owner');
 
-query($node, "CREATE DATABASE $_") for qw(fresh updated restored);
-query($node, 'CREATE ROLE regress_merchandiser');
-$node->safe_psql('fresh', 'CREATE EXTENSION sku_store');
-$node->safe_psql('updated', $create_old);
-
-sub lines_of
+# A file's name begins with the first release that it is for.
+sub files_for
 {
-	my ($database, $file) = @_;
-	my $script = "\\set catalog public.products\n\\i $file";
+	my ($folder, $release) = @_;
 
-	return [ split /\n/, $node->safe_psql($database, $script) ];
+	return grep { basename($_) =~ s/_.*//r le $release } glob "test/upgrade/$folder/*.sql";
 }
 
-is_deeply(
-	lines_of('updated', 'test/fixtures/every_call.sql'),
-	lines_of('fresh', 'test/fixtures/every_call.sql'),
-	'the calls of 1.0 answer alike under its SQL objects');
-$node->safe_psql('updated', 'ALTER EXTENSION sku_store UPDATE');
-is_deeply(
-	lines_of('updated', 'test/upgrade/definitions.sql'),
-	lines_of('fresh', 'test/upgrade/definitions.sql'),
-	'an updated 1.0 has the definitions, grants and comments of a fresh install');
-
-# Each is a description, SQL and its output.  The keys, the cursors and the revision
-# are from the released library.
-my @uses = (
-	[
-		'search keys are as they were',
-		q(SELECT md5(string_agg(search_keys::text, '' ORDER BY id)) FROM :catalog),
-		'458dbff0227bf82a7d59ec2da70a620a'
-	],
-	[
-		'the indexes and the aliases find products',
-		q(SET enable_seqscan = off;
-		  SELECT id FROM sku_store.find(:'catalog',
-		      '{"brand": "b1", "skus.attrs.颜色": "Gray"}', '{"skus.price": -1}', 2)),
-		"p7\np5"
-	],
-	[
-		'cursors go on',
-		q(SELECT id FROM sku_store.find(:'catalog', '{}', '{"skus.price": -1}', 1,
-		                                'a547ece8703700fffffffffffddd20');
-		  SELECT id FROM sku_store.find(:'catalog', '{}', '{"name": 1}', 1,
-		                                '8dcfd15d703200045368697274203220e8a1ace8a1ab00')),
-		"p6\np3"
-	],
-	[
-		'a revision is current',
-		q(SELECT outcome FROM sku_store.put_product(:'catalog',
-		      (SELECT doc || '{"name": "New"}' FROM :catalog WHERE id = 'p4'),
-		      'f9e0f365c253ebaff9216ab01e49de36')),
-		'updated'
-	],
-	[
-		'a request and an order are replayed',
-		q(SELECT stock, replayed
-		  FROM sku_store.decrement_stock(:'catalog', 'p1', 'p1-a', 2, 'request-1');
-		  SELECT outcome, replayed FROM sku_store.place_order(:'catalog', 'paid',
-		      '[{"product_id": "p2", "sku_id": "p2-a", "quantity": 3}]')),
-		"8|t\nok|t"
-	],
-	[
-		'a hold is given back',
-		q(SELECT outcome FROM sku_store.cancel_order(:'catalog', 'held');
-		  SELECT doc #> '{skus,0,stock}' FROM :catalog WHERE id = 'p3'),
-		"ok\n10"
-	],
-	[
-		'the grants, the view and the vocabulary hold',
-		q(SET ROLE regress_merchandiser;
-		  SELECT FROM sku_store.define_value('size', 'xs', before => 's');
-		  SELECT id FROM cheapest;
-		  SELECT string_agg(label, ' ') FROM sku_store.attr_options
-		  WHERE attr = 'size' AND NOT retired),
-		"p1\np2\nxs s Medium l"
-	],
-	[ 'nothing is wrong', q(SELECT * FROM sku_store.check_catalog(:'catalog')), '' ]);
-
-sub test_shop
+sub ask
 {
-	my ($database, $name) = @_;
+	my ($database, $catalog, $question, $upgraded) = @_;
 
-	for my $catalog (qw(products parted))
+	return $node->safe_psql($database,
+		"\\set catalog $catalog\n\\set upgraded $upgraded\nBEGIN;\n\\i $question\nROLLBACK");
+}
+
+sub refusal
+{
+	my ($database, $sql) = @_;
+
+	return ($node->psql($database, "\\set VERBOSITY verbose\n$sql", on_error_stop => 0))[2];
+}
+
+sub dump_of
+{
+	my ($database) = @_;
+	my ($dump, $errors) = run_command([ 'pg_dump', $node->connstr($database) ]);
+
+	die $errors if $errors;
+	return $dump =~ s/^\\(?:un)?restrict .*//mgr;
+}
+
+sub plain_select
+{
+	my ($database) = @_;
+
+	return $node->safe_psql($database, join '', map { <<~"END" } @catalogs);
+		SET enable_seqscan = off;
+		SELECT id, version, doc, min_price(doc) FROM $_
+		WHERE matches(doc, '{"skus.attrs.color": "black", "brand": "b1"}') ORDER BY id;
+		END
+}
+
+sub test_waiting
+{
+	my ($database, $selected) = @_;
+	my $before = dump_of($database);
+
+	for my $catalog (@catalogs)
 	{
-		for my $use (@uses)
-		{
-			my $script = "\\set catalog $catalog\nBEGIN; $use->[1]; ROLLBACK";
+		my $hint = "SELECT sku_store.upgrade_catalog('public.$catalog');";
+		my @calls = (
+			"SELECT find('$catalog', '{}')",
+			"SELECT decrement_stock('$catalog', 'p1', 'p1-a')",
+			"SELECT cancel_order('$catalog', 'held')",
+			"SELECT configure_catalog('$catalog')",
+			"UPDATE $catalog SET doc = doc",
+			"INSERT INTO $catalog (doc) SELECT doc || '{\"_id\": \"new\"}' FROM $catalog LIMIT 1");
+		my @refusals = refusal($database, join ";\n", @calls) =~ /55000.*\nHINT:  \Q$hint\E/g;
 
-			is($node->safe_psql($database, $script), $use->[2],
-				"$name, $catalog: $use->[0]");
-		}
+		is(@refusals, @calls, "$database, $catalog: calls and writes ask for the upgrade");
+		is($node->safe_psql($database, "SELECT severity, hint FROM check_catalog('$catalog')"),
+			"error|$hint", "$database, $catalog: so does check_catalog");
 	}
+	is(plain_select($database), $selected, "$database: SELECT works");
+	like(refusal($database, "SET ROLE regress_merchandiser; SELECT upgrade_catalog('products')"),
+		qr/42501/, "$database: only the owner upgrades");
+	like(
+		refusal($database, "BEGIN; SET ROLE regress_owner; SELECT upgrade_catalog('parted'); ROLLBACK"),
+		$database eq 'updated_1_0' ? qr/42501.*another owner/ : qr/\A\z/,
+		"$database: who needs no superuser, once the partitions are its own");
+	ok(dump_of($database) eq $before, "$database: none of this changed anything");
 	return;
 }
 
-query($node, "$create_old\n\\i test/upgrade/shop.sql");
-test_shop('postgres', 'before the update');
+sub upgrade
+{
+	my ($database) = @_;
+	my $upgrade = join '', map { "SELECT upgrade_catalog('$_');" } @catalogs;
 
-query($node, q(SELECT sku_store.create_catalog('busy')));
-my $files = q(SELECT relname, relfilenode FROM pg_class
-              WHERE relnamespace = 'public'::regnamespace ORDER BY 1);
-my $files_before = query($node, $files);
-my $mix = start_mix([$node], 'busy', '--skip' => 'amend');
-await_orders($mix, $node, 30);
-query($node, 'ALTER EXTENSION sku_store UPDATE');
-await_orders($mix, $node, 30);
-finish_mix($mix, 'across the update');
-is(query($node, $files), $files_before, 'no table or index was made or rewritten');
-test_shop('postgres', 'after the update');
+	is(refusal($database, $upgrade), '', "$database: the upgrade has nothing to say");
+	my $upgraded = dump_of($database);
+	$node->safe_psql($database, $upgrade);
+	ok(dump_of($database) eq $upgraded, "$database: a second one changes nothing");
+	return;
+}
 
-my ($status, undef, $stderr) = $node->psql('restored', '\i test/upgrade/dump_1.0.sql');
-is("$status$stderr", '0', 'a dump of 1.0 restores without a message');
-test_shop('restored', 'restored');
+for my $release (@releases)
+{
+	my ($updated, $restored) = map { "${_}_$release" =~ tr/./_/r } qw(updated restored);
+	my @questions = files_for('questions', $release);
+	my %answers;
+
+	query($node, "CREATE DATABASE $_") for $updated, $restored;
+	create_release($release, $updated, $node);
+	$node->safe_psql($updated,
+		join '', map { "\\i $_\n" } 'test/upgrade/shop.sql', files_for('shop', $release));
+	for my $question (@questions)
+	{
+		my $written = $question =~ s/sql\z/out/r;
+
+		$answers{$question}{$_} =
+		  (-e $written ? slurp_file($written) =~ s/\n\z//r : ask($updated, $_, $question, 'off'))
+		  || die "$question has no answer"
+		  for @catalogs;
+	}
+	my $selected = plain_select($updated);
+	my $dump = dump_of($updated);
+
+	install_new_library($updated, $node);
+	like(refusal($updated, "SELECT $_"), qr/55000.*ALTER EXTENSION/s, "$updated: $_ needs the update")
+	  for "find('products', '{}')", "normalize_attrs('{\"color\": \"Gray\"}')";
+	ok(dump_of($updated) eq $dump, "$updated: pg_dump does not");
+	$node->safe_psql($updated, 'ALTER EXTENSION sku_store UPDATE');
+	is(refusal($restored, $dump), '', "$restored: the dump loads without a message");
+
+	for my $database ($updated, $restored)
+	{
+		test_waiting($database, $selected);
+		upgrade($database);
+		for my $question (@questions)
+		{
+			is(ask($database, $_, $question, 'on'),
+				$answers{$question}{$_}, "$database, $_: " . basename($question))
+			  for @catalogs;
+		}
+	}
+}
 
 done_testing();

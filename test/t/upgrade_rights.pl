@@ -3,14 +3,19 @@
 use strict;
 use warnings;
 
+use SkuStore::Release;
 use SkuStore::Test;
 use Test::More;
+
+require_releases();
 
 my $node = start_node('main', extension => 0);
 query($node, <<~'END');
 	CREATE ROLE regress_app;
 	ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO regress_app;
-	CREATE EXTENSION sku_store VERSION '1.0';
+	END
+create_release('1.0', 'postgres', $node);
+query($node, <<~'END');
 	GRANT CREATE ON SCHEMA public, sku_store TO regress_app;
 	SELECT sku_store.create_catalog('parts', partitions => 1);
 	ALTER TABLE parts ENABLE ROW LEVEL SECURITY;
@@ -26,6 +31,8 @@ query($node, <<~'END');
 	CREATE FUNCTION sku_store.is_term(text, varchar) RETURNS boolean RETURN true;
 	END
 
+install_new_library('postgres', $node);
+
 my $update = 'ALTER EXTENSION sku_store UPDATE';
 like(error_of($node, $update), qr/55000.*is_term/s, "another role's overload stops the update");
 query($node, 'DROP FUNCTION sku_store.is_term(text, varchar)');
@@ -40,10 +47,11 @@ is(query($node, <<~'END'), 'f|0', 'it can change nothing of ours');
 	  AND has_table_privilege('regress_app', oid, 'INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER')
 	END
 
+query($node, q(SELECT sku_store.upgrade_catalog('parts')));
+
 my $hints = q(SELECT hint FROM sku_store.check_catalog('parts'));
 my $slow_way = '-- Results are the same. Remove the cause only if sales need more speed.';
 is(query($node, $hints) . "\n", <<~"END", "what is wrong with users' tables is found");
-	ALTER TABLE public.parts_p0 ENABLE ROW LEVEL SECURITY;
 	DROP TRIGGER who ON public.parts_orders;
 	REVOKE TRIGGER ON public.parts_orders FROM regress_app;
 	REVOKE TRIGGER ON public.parts_requests FROM regress_app;

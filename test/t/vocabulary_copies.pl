@@ -1,4 +1,4 @@
-# Merges, order and labels reach every copy of a shop that was set up under 1.0.
+# Merges, order and labels reach every copy of a shop.
 use strict;
 use warnings;
 
@@ -6,13 +6,11 @@ use SkuStore::Pooler qw(start_pooler);
 use SkuStore::Test;
 use Test::More;
 
-my $create_old = q(CREATE EXTENSION sku_store VERSION '1.0';);
-my $primary = start_node('primary', extension => 0, allows_streaming => 'logical');
-my $subscriber = start_node('subscriber', extension => 0);
+my $primary = start_node('primary', allows_streaming => 'logical');
+my $subscriber = start_node('subscriber');
 
 query($primary, <<~"END");
 	CREATE ROLE regress_merchandiser;
-	$create_old
 	\\i test/upgrade/shop.sql
 	CREATE PUBLICATION shop
 	    FOR TABLE sku_store.vocabulary_terms, sku_store.vocabulary_spellings;
@@ -20,7 +18,6 @@ query($primary, <<~"END");
 my $standby = start_standby($primary);
 my $source = $primary->connstr('postgres') =~ s/'/''/gr;
 query($subscriber, <<~"END");
-	$create_old
 	SELECT sku_store.create_catalog('products', max_skus => 200);
 	CREATE SUBSCRIPTION shop CONNECTION '$source' PUBLICATION shop;
 	END
@@ -34,17 +31,14 @@ my $grays = q(SELECT count(*) FROM products
 my %sessions = map { $_->name => $_->background_psql('postgres') } $standby, $subscriber;
 $_->query_safe("PREPARE grays AS $grays; EXECUTE grays") for values %sessions;
 
-# The subscriber is updated late, and then catches up.
-query($primary, 'ALTER EXTENSION sku_store UPDATE');
 is(query($primary, q(SELECT sku_store.merge_value('color', 'gray', 'grey'))),
-	16, 'the products of 1.0 are merged');
+	16, 'the products are merged');
 query($primary, <<~'END');
 	SELECT sku_store.order_values('color', '{grey}');
 	SELECT sku_store.define_label('color', 'grey', 'zh', '灰色');
 	SELECT sku_store.define_label('color', 'grey', 'en', 'Grey');
 	SELECT sku_store.drop_alias('size', '中');
 	END
-query($subscriber, 'ALTER EXTENSION sku_store UPDATE');
 $primary->wait_for_catchup($standby);
 $primary->wait_for_catchup('shop');
 

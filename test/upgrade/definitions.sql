@@ -12,7 +12,8 @@ SELECT extversion, extconfig::regclass[], extcondition, nspacl
 FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace WHERE extname = 'sku_store';
 SELECT classid::regclass, identity, obj_description(objid, classid::regclass::name)
 FROM members ORDER BY identity, classid;
-SELECT identity, pg_get_functiondef(oid), proacl
+SELECT identity, pg_get_functiondef(oid),
+       ARRAY(SELECT unnest(coalesce(proacl, acldefault('f', proowner)))::text ORDER BY 1)
 FROM members JOIN pg_proc p ON (p.tableoid, oid) = (classid, objid) ORDER BY 1;
 SELECT identity, typtype, typinput, typoutput, typreceive, typsend, typanalyze, typalign,
        typstorage, typbasetype::regtype, typacl

@@ -1,5 +1,5 @@
--- A shop as version 1.0 stores it.  dump_1.0.sql is pg_dump's output for it, from the
--- released library, so neither file changes.
+-- A shop, in calls that every version has.  test/t/upgrade.pl lets each release store it,
+-- and then each file of shop/.
 SELECT sku_store.define_attr('color', '{black,gray,grey,藏青色}', 'Colour', '{颜色}');
 SELECT sku_store.define_attr('size', '{s,l,xl}');
 SELECT sku_store.define_value('size', 'm', 'Medium', '{中}', before => 'l');
