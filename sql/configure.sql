@@ -23,3 +23,14 @@ FROM unnest(ARRAY[NULL, '[]', '{"partitions": 2}', '{"max_skus": "5"}', '{"max_s
                   '{"filter_fields": "brand"}', '{"filter_fields": [1]}',
                   '{"filter_fields": ["_id"]}']) AS options;
 SELECT configure_catalog('pg_class');
+
+-- All calls read their options alike: a name is checked even if its value is null,
+-- and a bound is within what is allowed.
+SELECT configure_catalog('products', '{"notfy": null}');
+SELECT import('products', '[]', '{"dry_rn": null}');
+SELECT configure_catalog('products', '{"max_skus": 2048}') -> 'max_skus' AS most;
+SELECT configure_catalog('products', '{"max_skus": 2049}');
+SELECT n, error_of(format('SELECT listing(''products'', %L)', jsonb_build_object(
+           'price_buckets', ARRAY(SELECT generate_series(1, n)))))
+FROM generate_series(100, 101) AS n;
+SELECT place_order('products', 'o', '[5]');

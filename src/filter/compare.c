@@ -1,6 +1,6 @@
 /*
  * compare.c
- *		MongoDB's cmp of values.
+ *		How MongoDB sorts values.
  */
 #include "postgres.h"
 

@@ -88,9 +88,7 @@ run_pass(Pass *pass, const List *tallies, bool from_keys, const char *condition,
 				   args, pass->receiver);
 }
 
-/*
- * An $or of the tallies' filters.  Each is the search's own, or that less a condition.
- */
+/* An $or of the tallies' filters, less the search's own, which the others cover. */
 static KeyFilter *
 any_of(const Search *search, const List *tallies)
 {

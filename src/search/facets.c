@@ -1,6 +1,6 @@
 /*
  * facets.c
- *		Which fields to count, the cmp of their values, and facets().
+ *		Which fields to count, how their values are sorted, and facets().
  */
 #include "postgres.h"
 
