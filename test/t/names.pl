@@ -2,6 +2,7 @@
 use strict;
 use warnings;
 
+use SkuStore::Calls qw(calls open_catalog round);
 use SkuStore::Test;
 use Test::More;
 
@@ -14,10 +15,8 @@ sub every_call
 	my $database = 'shop' . ++$databases;
 
 	query($node, "CREATE DATABASE $database TEMPLATE postgres");
-	my (undef, $stdout, $stderr) = $node->psql(
-		$database,
-		"$setup\n\\i test/fixtures/every_call.sql",
-		extra_params => [ '-v', "catalog=$catalog" ]);
+	my (undef, $stdout, $stderr) = $node->psql($database,
+		"$setup\n" . open_catalog($catalog) . round(1, calls()) . "SELECT sku_store.drop_catalog(:'catalog');");
 	return $stdout . $stderr;
 }
 
