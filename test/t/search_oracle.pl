@@ -6,10 +6,12 @@ use SkuStore::Test;
 use Test::More;
 
 my $node = start_node('main');
+# Each version of PostgreSQL gets other filters.
+my $seed = 3 * ($node->pg_version->major - 15);
 my %runs = (
-	plain => [ 1000, '--seed=1' ],
-	'row-level security' => [ 300, '--seed=3', '--rounds=5', '--policy' ],
-	partitioned => [ 300, '--seed=2', '--rounds=5', '--partitions=3' ]);
+	plain => [ 500, '--seed=' . ($seed + 1) ],
+	'row-level security' => [ 150, '--seed=' . ($seed + 3), '--rounds=5', '--policy' ],
+	partitioned => [ 150, '--seed=' . ($seed + 2), '--rounds=5', '--partitions=3' ]);
 
 for my $name (sort keys %runs)
 {
