@@ -10,7 +10,7 @@ BEGIN
     BEGIN
         parts := parse_ident(name);
     EXCEPTION WHEN invalid_parameter_value THEN
-        -- It cannot be SQL's spelling of a name, so it is the name itself.
+        -- It does not parse as an identifier, so take it literally as the table's name.
         parts := ARRAY[name];
     END;
     IF cardinality(parts) = 1 THEN
@@ -147,7 +147,8 @@ END
 $$;
 COMMENT ON FUNCTION sku_store.create_catalog_in IS 'Internal: the work of create_catalog';
 
--- This body is bound now, so it can run under the caller's search_path and read it.
+-- A SQL-standard body is bound at creation, so it is safe without a search_path of its own, and
+-- can read the caller's.
 CREATE FUNCTION sku_store.create_catalog(name text, max_skus int = 100,
                                          filter_fields text[] = '{category,brand,tags}',
                                          notify boolean = false, partitions int = NULL)

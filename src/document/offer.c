@@ -8,7 +8,7 @@
 
 #include "document/offer.h"
 
-PG_FUNCTION_INFO_V1(sku_on_shelf);
+PG_FUNCTION_INFO_V1(sku_listed_only);
 
 static bool
 has_status(const JsonbValue *sku, SkuStatus status)
@@ -62,7 +62,7 @@ product_offer(const JsonbValue *product, const Bitmapset *chosen, bool highest)
 }
 
 Datum
-sku_on_shelf(PG_FUNCTION_ARGS)
+sku_listed_only(PG_FUNCTION_ARGS)
 {
 	Jsonb *doc = PG_GETARG_JSONB_P(0);
 	JsonbValue product = jv_root(doc);

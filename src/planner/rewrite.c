@@ -177,7 +177,10 @@ rewrite_matches(PlannerInfo *root, List *args, Var *keys, ArrayType *fields)
 		likely = DatumGetKeyFilter(guess->constvalue);
 	by_prices = likely != NULL && key_filter_has_prices(likely);
 
-	/* The guess may be wrong at run time, so one operator must remain. */
+	/*
+	 * The filter may differ at run time from this estimate, so keep at least one
+	 * operator.
+	 */
 	if (!by_prices || likely->has_terms)
 		clauses = lappend(clauses, own_operator("@@", keys, filter));
 	if (by_prices)

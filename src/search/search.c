@@ -91,7 +91,7 @@ static char *
 test_of_document(const Search *search, Args *args)
 {
 	char *test = search->listed_only ?
-					 "sku_store.doc_matches(sku_store.on_shelf(doc), $2)" :
+					 "sku_store.doc_matches(sku_store.listed_only(doc), $2)" :
 					 "sku_store.doc_matches(doc, $2)";
 	int fields;
 

@@ -14,7 +14,7 @@
 static const SortTerm by_id = {.kind = SORT_BY_ID, .path = "_id"};
 
 static SortTerm *
-parse_term(const JsonbValue *given_sort, bool knows_stock)
+parse_term(const JsonbValue *object, bool knows_stock)
 {
 	SortTerm *term = palloc(sizeof(SortTerm));
 	JsonbValue key;
@@ -22,15 +22,15 @@ parse_term(const JsonbValue *given_sort, bool knows_stock)
 	JvScan scan;
 	int64 direction;
 
-	if (!jv_is_object(given_sort) || jv_length(given_sort) != 1)
+	if (!jv_is_object(object) || jv_length(object) != 1)
 		ereport(
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("sort must be an object with exactly one key, not %s",
-				   jv_describe(given_sort)),
+				   jv_describe(object)),
 			errhint(
 				SORT_HINT
 				" An array of such objects sorts by several, as jsonb keeps no order of keys."));
-	scan = jv_scan(given_sort);
+	scan = jv_scan(object);
 	jv_next(&scan, &key, &value);
 	if (value.type != jbvNumeric || !number_to_integer(value.val.numeric, &direction) ||
 		(direction != 1 && direction != -1))
@@ -53,9 +53,9 @@ parse_term(const JsonbValue *given_sort, bool knows_stock)
 }
 
 static List *
-parse_terms(const JsonbValue *given_sort)
+parse_terms(const JsonbValue *array)
 {
-	JvScan scan = jv_scan(given_sort);
+	JvScan scan = jv_scan(array);
 	JsonbValue element;
 	List *terms = NIL;
 
@@ -92,18 +92,19 @@ place_term(PageSort *sort, SortTerm *term)
 	}
 }
 
-/* To find(), a lone in_stock is a product's own field of that name. */
+/*
+ * "source" is one term or an array.  To find(), in_stock outside an array is a field.
+ */
 PageSort
-sort_parse(const JsonbValue *given_sort, bool plain)
+sort_parse(const JsonbValue *source, bool plain)
 {
 	PageSort sort = {.plain = plain};
-	bool settled = false;
+	bool past_id = false;
 	ListCell *cell;
 
-	if (given_sort != NULL)
-		sort.terms = jv_is_array(given_sort) ?
-						 parse_terms(given_sort) :
-						 list_make1(parse_term(given_sort, plain));
+	if (source != NULL)
+		sort.terms = jv_is_array(source) ? parse_terms(source) :
+										   list_make1(parse_term(source, plain));
 	if (sort.terms == NIL)
 		sort.terms = list_make1(unconstify(SortTerm *, &by_id));
 
@@ -111,9 +112,9 @@ sort_parse(const JsonbValue *given_sort, bool plain)
 	{
 		SortTerm *term = lfirst(cell);
 
-		if (!settled)
+		if (!past_id)
 			place_term(&sort, term);
-		settled |= term->kind == SORT_BY_ID;
+		past_id |= term->kind == SORT_BY_ID;
 		sort.ranked |= term->kind == SORT_BY_PRICE || term->kind == SORT_BY_STOCK;
 		sort.highest |= term->kind == SORT_BY_PRICE && term->descending;
 	}

@@ -46,7 +46,7 @@ typedef struct KeptPlan
 static HTAB *kept_plans;
 static bool some_are_stale;
 
-/* For a session that is not replaying another server's changes. */
+/* Assumes that session_replication_role is not "replica". */
 static bool
 fires_on_update(const Trigger *trigger)
 {
@@ -184,7 +184,7 @@ examine_publications(Relation table, DirectPlan *plan)
 	return "has a replica identity that does not suit its publications";
 }
 
-/* Its row triggers, constraints and indexes act through their copies on partitions. */
+/* A parent's row triggers, constraints and indexes are examined in its partitions. */
 static const char *
 examine_partitioned(Relation table, const DirectPlan *plan)
 {

@@ -61,9 +61,9 @@ extern uint64 catalog_search(Catalog *catalog, const char *sql, const Args *args
 extern void catalog_push_snapshot(Catalog *catalog); /* that one, as the active one */
 
 /*
- * read.c: these need an SPI connection.  Ids sort bytewise (COLLATE "C"), which
- * is the order in which to lock several products.  False means that the product is
- * gone or a policy hides it, which no other statement that finds no row can tell.
+ * read.c: these need an SPI connection.  To lock several products, sort their ids
+ * bytewise (COLLATE "C").  False means that the product is gone or hidden by a policy.
+ * Trust no other statement for that: it can miss a product that is being replaced.
  */
 extern bool catalog_read_product(const Catalog *catalog, const char *id,
 								 StoredProduct *stored);
