@@ -91,7 +91,7 @@ read_row(FeedRow *row, const JsonbValue *object)
 	row->address = given.address;
 	row->units = Max(given.on_hand, given.stock);
 	row->is_count = row->units >= 0;
-	row->kind = given.stock >= 0 ? STOCKTAKE_SELLABLE : STOCKTAKE_ON_HAND;
+	row->kind = given.on_hand >= 0 ? STOCKTAKE_ON_HAND : STOCKTAKE_SELLABLE;
 	if (given.price != NULL || given.has_status || given.set.type != jbvNull)
 		row->edits = object->val.binary.data;
 }
