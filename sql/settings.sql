@@ -18,8 +18,16 @@ SELECT catalog_settings('later') -> 'b';
 ROLLBACK;
 SELECT catalog_settings('later') -> 'b';
 
--- A table without them is of the first format.
+-- A table without them is of the first format, and its keys are not believed.
+SELECT id FROM put_product('goods', '{"_id": "mug", "brand": "acme",
+    "skus": [{"sku_id": "m", "attrs": {}, "price": 5, "stock": 1}]}');
 ALTER TABLE goods DROP CONSTRAINT sku_store_settings;
+UPDATE pg_attribute SET attgenerated = '' WHERE attname = 'search_keys';
+SET session_replication_role = replica;
+UPDATE goods SET search_keys = make_search_keys(doc || '{"brand": "other"}', '{brand}');
+RESET session_replication_role;
+UPDATE pg_attribute SET attgenerated = 's' WHERE attname = 'search_keys' AND atthasdef;
+SELECT id FROM goods WHERE matches(doc, '{"brand": "acme"}');
 SELECT count_products('later', '{}');
 SELECT upgrade_catalog('later');
 SELECT upgrade_catalog(NULL);
@@ -28,7 +36,7 @@ BEGIN ISOLATION LEVEL REPEATABLE READ;
 SELECT upgrade_catalog('goods');
 ROLLBACK;
 SELECT upgrade_catalog('goods');
-SELECT count_products('later', '{}');
+SELECT id, version FROM find('goods', '{"brand": "acme"}');
 
 -- Nothing takes a later format back.
 ALTER TABLE goods DROP CONSTRAINT sku_store_settings,

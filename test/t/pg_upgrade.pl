@@ -15,9 +15,13 @@ my $old = start_node('old', install_path => $old_install, @checksums);
 open_shop($old);
 my $contents = shop_contents($old, 'postgres');
 
+# This one names C symbols that are gone.
+query($old, 'CREATE DATABASE outdated');
+$old->safe_psql('outdated', q(CREATE EXTENSION sku_store VERSION '1.1'));
+
 # PostgreSQL 15.20 gives every column an option that 18.6, being older, cannot
 # restore.  It versions stored composite values, and the shop has none.
-query($old, <<~'END');
+$old->safe_psql($_, <<~'END') for qw(postgres outdated);
 	UPDATE pg_attribute SET attoptions = NULL
 	WHERE cardinality(attoptions) = 1 AND starts_with(attoptions[1], 'pg_attver=')
 	END
@@ -44,5 +48,6 @@ ok($upgraded, 'pg_upgrade')
 
 $new->start;
 test_shop_copy($new, 'postgres', $contents, 'upgraded');
+is($new->psql('outdated', 'ALTER EXTENSION sku_store UPDATE'), 0, 'the extension is updated later');
 
 done_testing();
