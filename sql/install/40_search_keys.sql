@@ -59,3 +59,8 @@ CREATE FUNCTION sku_store.keys_max_price(sku_store.search_keys) RETURNS numeric
 COMMENT ON FUNCTION sku_store.keys_max_price IS
     'max_price, from the search keys; the form to use in an index on a catalog';
 
+
+CREATE FUNCTION sku_store.keys_next_turn(sku_store.search_keys) RETURNS timestamptz
+    AS 'MODULE_PATHNAME', 'sku_keys_next_turn' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.keys_next_turn IS
+    'Internal: when one of a product''s sale windows next starts or ends, or NULL';

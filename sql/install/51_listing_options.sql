@@ -39,7 +39,7 @@ CREATE FUNCTION sku_store.indexes_defined_as(catalog regclass, definition text)
 RETURNS SETOF pg_index
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp SET standard_conforming_strings = on AS $$
     SELECT * FROM pg_index
-    WHERE indrelid = catalog AND indpred IS NULL
+    WHERE indrelid = catalog AND (indpred IS NULL OR definition LIKE '%) WHERE (%')
       AND strpos(pg_get_indexdef(indexrelid), regexp_replace(definition, ' WITH \([^'']*$', '')) > 0
 $$;
 COMMENT ON FUNCTION sku_store.indexes_defined_as IS

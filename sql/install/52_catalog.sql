@@ -86,7 +86,9 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
         ('terms_idx', 'gin (search_keys) WITH (gin_pending_list_limit = 256)'),
         ('prices_idx', 'gist (search_keys)'),
         ('min_price_idx', 'btree (sku_store.keys_min_price(search_keys))'),
-        ('max_price_idx', 'btree (sku_store.keys_max_price(search_keys))')
+        ('max_price_idx', 'btree (sku_store.keys_max_price(search_keys))'),
+        ('turns_idx', 'btree (sku_store.keys_next_turn(search_keys), id)'
+                      ' WHERE (sku_store.keys_next_turn(search_keys) IS NOT NULL)')
         UNION ALL
         SELECT * FROM sku_store.listing_indexes(sku_store.catalog_sort_fields(catalog),
                                                 sku_store.catalog_text_fields(catalog))

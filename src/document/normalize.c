@@ -9,7 +9,7 @@
 
 #include "miscadmin.h"
 
-#include "document/problem.h"
+#include "document/window.h"
 #include "vocabulary/vocabulary.h"
 
 char *
@@ -181,6 +181,8 @@ product_normalize(const JsonbValue *input, const JsonbValue *stored,
 		}
 		product = jv_copy_level(input);
 		jv_set(&product, "skus", skus);
+		if (!product_settle_windows(&product, stored, problem))
+			return NULL;
 	}
 
 	result = jv_to_jsonb(&product);

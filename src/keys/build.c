@@ -8,6 +8,7 @@
 #include "miscadmin.h"
 #include "port/pg_bitutils.h"
 
+#include "document/window.h"
 #include "filter/filter.h"
 #include "keys/words.h"
 
@@ -15,9 +16,12 @@
 #define MIN_SUMMARY_BYTES 64
 #define MAX_SUMMARY_BYTES MAX_SKUS
 
-/* What a summary has for its sort keys, beside the smallest Bloom filter. */
-#define MAX_SORTING_BYTES ((int) (MAX_KEYS_BYTES - KEYS_HEADER_BYTES - BLOOM_UNIT))
 #define GROUP_HEADER_BYTES 4
+#define TURN_BYTES (GROUP_HEADER_BYTES + sizeof(TimestampTz))
+
+/* What a summary has for its sort keys, beside the smallest Bloom filter. */
+#define MAX_SORTING_BYTES                                                              \
+	((int) (MAX_KEYS_BYTES - KEYS_HEADER_BYTES - BLOOM_UNIT - TURN_BYTES))
 
 StaticAssertDecl(MAX_SORT_FIELDS *(MAX_SORT_PATH_BYTES +
 								   2 * (GROUP_HEADER_BYTES + MAX_STORED_KEY_BYTES)) <=
@@ -195,6 +199,21 @@ sort_groups(const JsonbValue *product, const List *fields, bool repeat_names)
 	return (Bytes){out.data, out.len};
 }
 
+static Bytes
+with_next_turn(Bytes groups, const JsonbValue *product)
+{
+	TimestampTz turn = product_next_turn(product);
+	StringInfoData out;
+
+	if (turn == DT_NOEND)
+		return groups;
+	initStringInfo(&out);
+	appendBinaryStringInfoNT(&out, groups.data, groups.len);
+	append_plain_group(&out, TERM_NEXT_TURN, NO_NAME,
+					   (Bytes){(char *) &turn, sizeof(turn)}, sizeof(turn));
+	return (Bytes){out.data, out.len};
+}
+
 /* Appends the group that begins at *term, and steps over it; false if too large. */
 static bool
 append_group(StringInfo out, const KeyTerm **term, const KeyTerm *end, int nskus)
@@ -302,7 +321,8 @@ static SearchKeys *
 keys_build(const JsonbValue *product, ArrayType *fields)
 {
 	List *filter_fields = fields_parse(fields, FOR_FILTERS);
-	Bytes sorting = sort_groups(product, fields_parse(fields, FOR_SORTING), true);
+	Bytes sorting = with_next_turn(
+		sort_groups(product, fields_parse(fields, FOR_SORTING), true), product);
 	Bytes words = words_of_product(product, fields_parse(fields, FOR_TEXT));
 	JsonbValue id = product_id(product);
 	JsonbValue skus = product_skus(product);

@@ -78,6 +78,7 @@ typedef enum TermKind
 	TERM_ASCENDING = 'u',
 	TERM_DESCENDING = 'v', /* follows its ascending key, unless it is the inverse */
 	TERM_WORDS = 'w',
+	TERM_NEXT_TURN = 'x', /* when a sale window next starts or ends; in a summary too */
 
 	/* These are kept as hashes, and not in groups. */
 	TERM_PRODUCT_ID = 'i',

@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "utils/builtins.h"
+#include "utils/timestamp.h"
 
 #include "keys/keys.h"
 
@@ -17,6 +18,7 @@ PG_FUNCTION_INFO_V1(sku_search_keys_recv);
 PG_FUNCTION_INFO_V1(sku_search_keys_send);
 PG_FUNCTION_INFO_V1(sku_keys_min_price);
 PG_FUNCTION_INFO_V1(sku_keys_max_price);
+PG_FUNCTION_INFO_V1(sku_keys_next_turn);
 
 static bool
 terms_are_valid(const SearchKeys *keys, TermGroup *group)
@@ -42,7 +44,9 @@ static bool
 group_is_valid(const SearchKeys *keys, TermGroup *group)
 {
 	if (!group_has_terms(group))
-		return group->kind <= TERM_WORDS;
+		return group->kind <= TERM_WORDS ||
+			   (group->kind == TERM_NEXT_TURN &&
+				group_bytes(group).len == sizeof(TimestampTz));
 	return keys->form == KEYS_COMPLETE &&
 		   (group->kind == TERM_ATTR || group->kind == TERM_STATUS ||
 			group->kind == TERM_FIELD) &&
@@ -151,4 +155,16 @@ Datum
 sku_keys_max_price(PG_FUNCTION_ARGS)
 {
 	PG_RETURN_NUMERIC(price_to_number(PG_GETARG_SEARCH_KEYS(0)->max_price));
+}
+
+Datum
+sku_keys_next_turn(PG_FUNCTION_ARGS)
+{
+	TermGroup group;
+	TimestampTz turn;
+
+	if (!keys_find_group(PG_GETARG_SEARCH_KEYS(0), TERM_NEXT_TURN, NO_NAME, &group))
+		PG_RETURN_NULL();
+	memcpy(&turn, group.next, sizeof(turn));
+	PG_RETURN_TIMESTAMPTZ(turn);
 }
