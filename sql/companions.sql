@@ -28,12 +28,17 @@ ALTER TABLE products_orders RENAME TO ledger;
 SELECT get_order('wares', 'mine')->>'state';
 ALTER TABLE wares RENAME TO products;
 
--- Grants on the catalog are all that counts.
+-- Grants on the catalog count.  Only a reader of orders needs one on their table.
 GRANT SELECT, UPDATE (doc) ON products TO regress_app;
 SET ROLE regress_reader;
 SELECT get_order('products', 'mine');
 RESET ROLE;
 GRANT SELECT ON products TO regress_reader;
+SET ROLE regress_reader;
+SELECT get_order('products', 'mine');
+SELECT get_order('products', 'none');
+RESET ROLE;
+GRANT SELECT ON ledger TO regress_reader;
 SET ROLE regress_reader;
 SELECT get_order('products', 'mine')->>'state';
 :answer place_order('products', 'theirs', cart('theirs.a*2'));

@@ -76,7 +76,7 @@ add_hold(Datum *columns, void *tallies)
 Tallies *
 tallies_of_holds(const Catalog *catalog)
 {
-	Companion *orders = companion_open(catalog, "orders", ACCESS_READ);
+	Companion *orders = companion_open(catalog, "orders", ACCESS_RECORD);
 	Tallies *tallies = palloc(sizeof(Tallies));
 
 	*tallies = (Tallies){CurrentMemoryContext, string_map_create(), NIL};

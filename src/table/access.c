@@ -42,14 +42,29 @@ access_can_update(const Catalog *catalog)
 		   has_privilege(catalog, ACL_SELECT) && has_privilege(catalog, ACL_UPDATE);
 }
 
+/* Whoever may only read products, as a storefront does, may not read who bought them.
+ */
+void
+access_require_reading(const Catalog *catalog, const char *kind, Oid companion)
+{
+	if (pg_class_aclcheck(companion, GetUserId(), ACL_SELECT) == ACLCHECK_OK)
+		return;
+	require_privilege(catalog, ACL_SELECT);
+	if (!has_privilege(catalog, ACL_UPDATE))
+		ereport(
+			ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+			errmsg("permission denied for the %s of catalog %s", kind, catalog->name),
+			errhint("It takes SELECT on table %s, or UPDATE on the catalog.",
+					quote_identifier(get_rel_name(companion))));
+}
+
 void
 access_require(const Catalog *catalog, Access access)
 {
-	if (access == ACCESS_RECORD)
+	if (access == ACCESS_RECORD || access == ACCESS_READ)
 		return;
 	require_privilege(catalog, ACL_SELECT);
-	if (access != ACCESS_READ)
-		require_privilege(catalog, ACL_UPDATE);
+	require_privilege(catalog, ACL_UPDATE);
 	if (access == ACCESS_PURGE)
 		require_privilege(catalog, ACL_DELETE);
 }

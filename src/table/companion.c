@@ -89,24 +89,26 @@ companion_open(const Catalog *catalog, const char *kind, Access access)
 {
 	Companion *companion = palloc(sizeof(Companion));
 	LastSeen *seen = last_seen(catalog, kind);
-	Oid relid;
+	Oid relid = seen->companion;
 
 	access_require(catalog, access);
 	companion->catalog = catalog;
 	companion->access = access;
-	if (seen->catalog == catalog->relid && strcmp(seen->kind, kind) == 0 &&
-		try_open(companion, seen->companion))
-		return companion;
-
-	relid = look_up(catalog, kind);
-	*seen = (LastSeen){.catalog = catalog->relid, .companion = relid};
-	strlcpy(seen->kind, kind, sizeof(seen->kind));
-	if (!try_open(companion, relid))
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("catalog %s has no table of %s", catalog->name, kind),
-				errhint("Restore it, or make an empty one with "
-						"sku_store.create_companions(%s).",
-						quote_literal_cstr(catalog->name)));
+	if (seen->catalog != catalog->relid || strcmp(seen->kind, kind) != 0 ||
+		!try_open(companion, relid))
+	{
+		relid = look_up(catalog, kind);
+		*seen = (LastSeen){.catalog = catalog->relid, .companion = relid};
+		strlcpy(seen->kind, kind, sizeof(seen->kind));
+		if (!try_open(companion, relid))
+			ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+					errmsg("catalog %s has no table of %s", catalog->name, kind),
+					errhint("Restore it, or make an empty one with "
+							"sku_store.create_companions(%s).",
+							quote_literal_cstr(catalog->name)));
+	}
+	if (access == ACCESS_READ)
+		access_require_reading(catalog, kind, relid);
 	return companion;
 }
 

@@ -16,8 +16,8 @@
 
 typedef enum Access
 {
-	ACCESS_RECORD, /* of a write to the catalog, which had its own checks */
-	ACCESS_READ,
+	ACCESS_RECORD, /* beside a statement on the catalog, which has its own checks */
+	ACCESS_READ,   /* checked by access_require_reading() */
 	ACCESS_WRITE,
 	ACCESS_PURGE
 } Access;
@@ -58,6 +58,8 @@ extern void companion_limit_attempts(const Companion *companion, const char *key
 
 /* access.c */
 extern void access_require(const Catalog *catalog, Access access);
+extern void access_require_reading(const Catalog *catalog, const char *kind,
+								   Oid companion);
 extern bool access_can_update(const Catalog *catalog);
 extern FormerRole access_become(Oid role, Oid schema, int security);
 extern void access_resume(FormerRole former);
