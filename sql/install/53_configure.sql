@@ -17,7 +17,7 @@ $$;
 COMMENT ON FUNCTION sku_store.catalog_options IS 'Internal: all of a catalog''s options';
 
 CREATE FUNCTION sku_store.changed_options(present jsonb, options jsonb) RETURNS jsonb
-    AS 'MODULE_PATHNAME', 'sku_changed_options' LANGUAGE C IMMUTABLE;
+    AS 'MODULE_PATHNAME', 'sku_changed_options' LANGUAGE C STABLE;
 COMMENT ON FUNCTION sku_store.changed_options IS
     'Internal: checks the form of options, and keeps those that differ from the present ones';
 

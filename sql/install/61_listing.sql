@@ -9,10 +9,10 @@ CREATE FUNCTION sku_store.listing(catalog regclass, request jsonb = '{}') RETURN
 COMMENT ON FUNCTION sku_store.listing IS
     'A page of products as a shopper sees them, with its total, facets and price buckets';
 
-CREATE FUNCTION sku_store.listed_only(doc jsonb) RETURNS jsonb
-    AS 'MODULE_PATHNAME', 'sku_listed_only' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
-COMMENT ON FUNCTION sku_store.listed_only IS
-    'Internal: a product without its off_shelf SKUs; NULL if it has no others';
+CREATE FUNCTION sku_store.listing_matches(doc jsonb, filter jsonb) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'sku_listing_matches' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 20;
+COMMENT ON FUNCTION sku_store.listing_matches IS
+    'Internal: whether a product, without its off_shelf SKUs, satisfies a filter on one SKU';
 
 CREATE FUNCTION sku_store.match_in_stock(sku_store.search_keys, sku_store.key_filter,
                                          doc jsonb, filter jsonb) RETURNS boolean

@@ -4,11 +4,7 @@
  */
 #include "postgres.h"
 
-#include "fmgr.h"
-
 #include "document/offer.h"
-
-PG_FUNCTION_INFO_V1(sku_listed_only);
 
 static bool
 has_status(const JsonbValue *sku, SkuStatus status)
@@ -59,15 +55,4 @@ product_offer(const JsonbValue *product, const Bitmapset *chosen, bool highest)
 		offer.in_stock |= sku.status == STATUS_IN_STOCK;
 	}
 	return offer;
-}
-
-Datum
-sku_listed_only(PG_FUNCTION_ARGS)
-{
-	Jsonb *doc = PG_GETARG_JSONB_P(0);
-	JsonbValue product = jv_root(doc);
-
-	if (!product_keep_listed(&product))
-		PG_RETURN_NULL();
-	PG_RETURN_JSONB_P(product.type == jbvBinary ? doc : jv_to_jsonb(&product));
 }

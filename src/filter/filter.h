@@ -36,6 +36,8 @@ typedef enum FilterKind
 	FILTER_OR,
 	FILTER_NOT,		/* of one child: $not, $nor */
 	FILTER_NEGATED, /* of one leaf: $ne, $nin, $exists: false */
+	FILTER_ONE_SKU, /* of one child, which some SKU satisfies; see filter_on_one_sku()
+					 */
 
 	/* The rest have a path. */
 	FILTER_IN, /* false if there are no operands */
@@ -82,6 +84,14 @@ typedef struct Place
 
 /* Returns true to end the walk.  "value" is NULL where the path is missing. */
 typedef bool (*PathVisitor)(const JsonbValue *value, void *context);
+
+/* "negated" is whether the leaf is under an odd number of NOTs. */
+typedef void (*LeafVisitor)(const Filter *leaf, const FieldPath *path, bool negated,
+							void *context);
+
+/* leaves.c: "start" is the path to what the filter is about */
+extern void filter_visit_leaves(const Filter *filter, FieldPath start,
+								LeafVisitor visit, void *context);
 
 /* path.c */
 extern FieldPath path_parse(const char *dotted, int len);

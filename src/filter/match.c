@@ -6,9 +6,9 @@
 
 #include "miscadmin.h"
 
-#include "document/product.h"
-#include "filter/filter.h"
+#include "document/offer.h"
 #include "filter/regex.h"
+#include "filter/sku_conditions.h"
 
 /* A missing field equals null. */
 static bool
@@ -113,6 +113,16 @@ some_child_gives(bool answer, const Filter *filter, const JsonbValue *document)
 	return false;
 }
 
+static bool
+some_sku_satisfies(const Filter *filter, const JsonbValue *product)
+{
+	Bitmapset *skus = skus_satisfying(filter, product);
+	bool any = !bms_is_empty(skus);
+
+	bms_free(skus);
+	return any;
+}
+
 bool
 filter_matches(const Filter *filter, const JsonbValue *document)
 {
@@ -128,6 +138,8 @@ filter_matches(const Filter *filter, const JsonbValue *document)
 		case FILTER_NOT:
 		case FILTER_NEGATED:
 			return some_child_gives(false, filter, document);
+		case FILTER_ONE_SKU:
+			return some_sku_satisfies(filter, document);
 		case FILTER_IN:
 			return path_walk(&filter->path, document, is_among_operands, context);
 		case FILTER_LT:
@@ -162,4 +174,15 @@ sku_matches(PG_FUNCTION_ARGS)
 
 	PG_FREE_IF_COPY(doc, 0);
 	PG_RETURN_BOOL(matches);
+}
+
+PG_FUNCTION_INFO_V1(sku_listing_matches);
+
+Datum
+sku_listing_matches(PG_FUNCTION_ARGS)
+{
+	JsonbValue product = jv_root(PG_GETARG_JSONB_P(0));
+
+	PG_RETURN_BOOL(product_keep_listed(&product) &&
+				   filter_matches(filter_cached_on_one_sku(fcinfo, 1), &product));
 }

@@ -19,6 +19,8 @@ path_is_sku_field(const FieldPath *path)
 bool
 is_sku_condition(const Filter *filter)
 {
+	if (filter->kind == FILTER_ONE_SKU)
+		return true;
 	if (filter->kind == FILTER_NEGATED)
 		filter = linitial(filter->children);
 	if ((filter->kind == FILTER_ELEM_OBJECT || filter->kind == FILTER_ELEM_VALUE) &&
@@ -70,6 +72,8 @@ judge_each_sku(const Filter *condition, const JsonbValue *product)
 	Bitmapset *satisfying = NULL;
 	LoneSku lone;
 
+	if (condition->kind == FILTER_ONE_SKU)
+		return skus_satisfying(linitial(condition->children), product);
 	lone_sku_init(&lone);
 	for (int i = 0; jv_next(&scan, NULL, &lone.sku); i++)
 	{
@@ -120,4 +124,77 @@ skus_satisfying(const Filter *filter, const JsonbValue *product)
 											  bms_join(result, child);
 	}
 	return result;
+}
+
+static Filter *
+make_node(FilterKind kind, List *children)
+{
+	Filter *node = palloc(sizeof(Filter));
+
+	*node = (Filter){.kind = kind, .children = children};
+	return node;
+}
+
+/* A copy in which each $not and $nor says that no one SKU satisfies its operand. */
+static Filter *
+with_negations_on_one_sku(Filter *filter)
+{
+	List *children = NIL;
+	ListCell *cell;
+
+	check_stack_depth();
+	if (filter->kind == FILTER_NOT)
+		return make_node(FILTER_NOT,
+						 list_make1(filter_on_one_sku(linitial(filter->children))));
+	if (filter->kind != FILTER_AND && filter->kind != FILTER_OR)
+		return filter;
+	foreach(cell, filter->children)
+	{
+		Filter *child = with_negations_on_one_sku(lfirst(cell));
+
+		children = filter->kind == FILTER_AND && child->kind == FILTER_AND ?
+					   list_concat(children, child->children) :
+					   lappend(children, child);
+	}
+	return make_node(filter->kind, children);
+}
+
+/* The product's own conditions stay outside, so that prices do not depend on them. */
+Filter *
+filter_on_one_sku(Filter *filter)
+{
+	Filter *whole = with_negations_on_one_sku(filter);
+	List *parts = whole->kind == FILTER_AND ? whole->children : list_make1(whole);
+	List *of_product = NIL;
+	List *of_sku = NIL;
+	ListCell *cell;
+
+	foreach(cell, parts)
+	{
+		if (sku_conditions(lfirst(cell)) != NIL)
+			of_sku = lappend(of_sku, lfirst(cell));
+		else
+			of_product = lappend(of_product, lfirst(cell));
+	}
+	if (of_sku == NIL)
+		return whole;
+	return make_node(
+		FILTER_AND,
+		lappend(of_product,
+				make_node(FILTER_ONE_SKU, list_make1(make_node(FILTER_AND, of_sku)))));
+}
+
+Filter *
+filter_cached_on_one_sku(FunctionCallInfo fcinfo, int argno)
+{
+	CachedFilter *cached = filter_cached(fcinfo, argno, true);
+
+	if (cached->derived == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(cached->context);
+
+		cached->derived = filter_on_one_sku(cached->filter);
+		MemoryContextSwitchTo(caller);
+	}
+	return cached->derived;
 }

@@ -32,4 +32,11 @@ extern Bitmapset *matching_skus(const List *conditions, const JsonbValue *produc
 /* The SKUs for which the filter holds if every SKU condition is judged on that one. */
 extern Bitmapset *skus_satisfying(const Filter *filter, const JsonbValue *product);
 
+/*
+ * A listing's reading of a filter: its SKU conditions become a single one, so that
+ * they hold on the same SKU.  The result shares the filter's leaves.
+ */
+extern Filter *filter_on_one_sku(Filter *filter);
+extern Filter *filter_cached_on_one_sku(FunctionCallInfo fcinfo, int argno);
+
 #endif /* SKU_STORE_SKU_CONDITIONS_H */

@@ -64,6 +64,7 @@ KeyFilter *
 key_filter_make(const Jsonb *source, const Filter *filter, ArrayType *fields,
 				KeyScope scope)
 {
+	List *filter_fields = fields_parse(fields, FOR_FILTERS);
 	KeyFilter header;
 	KeyFilter *result;
 	StringInfoData out;
@@ -71,10 +72,10 @@ key_filter_make(const Jsonb *source, const Filter *filter, ArrayType *fields,
 	memset(&header, 0, sizeof(header));
 	initStringInfo(&out);
 	appendStringInfoSpaces(&out, offsetof(KeyFilter, program));
-	header.exact =
-		program_for_products(&out, filter, fields_parse(fields, FOR_FILTERS));
+	header.exact = program_for_products(&out, filter, filter_fields);
 	header.conditions_offset = out.len;
-	header.ranks_exact = program_for_sku_conditions(&out, sku_conditions(filter));
+	header.ranks_exact =
+		program_for_sku_conditions(&out, sku_conditions(filter), filter_fields);
 	header.source_offset = out.len;
 	append_varlena(&out, source);
 	append_varlena(&out, fields);
@@ -210,9 +211,12 @@ sku_key_filter_in(PG_FUNCTION_ARGS)
 					  .to_rank = read_rank(&form, "to_rank", MAX_RANK)};
 	JsonbValue match;
 	Jsonb *source;
+	Filter *filter;
 
 	require_syntax(jv_field(&form, "match", &match));
 	source = jv_to_jsonb(&match);
+	filter = filter_compile(source);
 	PG_RETURN_POINTER(
-		key_filter_make(source, filter_compile(source), read_fields(&form), scope));
+		key_filter_make(source, scope.listed_only ? filter_on_one_sku(filter) : filter,
+						read_fields(&form), scope));
 }

@@ -148,7 +148,8 @@ offer_in_document(FunctionCallInfo fcinfo)
 {
 	const KeyScope *scope = &PG_GETARG_KEY_FILTER(1)->scope;
 	JsonbValue product = jv_root(PG_GETARG_JSONB_P(2));
-	const Filter *filter = filter_cached(fcinfo, 3, true)->filter;
+	const Filter *filter = scope->listed_only ? filter_cached_on_one_sku(fcinfo, 3) :
+												filter_cached(fcinfo, 3, true)->filter;
 
 	if (scope->listed_only)
 		(void) product_keep_listed(&product);

@@ -84,7 +84,8 @@ extern bool program_for_products(StringInfo out, const Filter *filter,
 								 const List *fields);
 extern bool program_for_one_sku(StringInfo out, const Filter *filter,
 								const List *fields);
-extern bool program_for_sku_conditions(StringInfo out, const List *conditions);
+extern bool program_for_sku_conditions(StringInfo out, const List *conditions,
+									   const List *fields);
 
 /* program_compile.c: the terms that hold a path's values; false if none do */
 extern bool terms_for_path(const FieldPath *path, const List *fields, TermKind *kind,

@@ -27,6 +27,8 @@ typedef struct Compiler
 
 typedef void (*NodeCompiler)(Compiler *compiler, const Filter *filter);
 
+static void compile_product(Compiler *compiler, const Filter *filter);
+
 static int
 begin_node(Compiler *compiler, KeyOp op)
 {
@@ -263,7 +265,7 @@ compile_logic(Compiler *compiler, const Filter *filter, NodeCompiler compile_chi
 	int start;
 
 	check_stack_depth();
-	if (filter->kind >= FILTER_IN)
+	if (filter->kind >= FILTER_ONE_SKU)
 		return false;
 
 	start = begin_node(compiler, negates				   ? KEY_NOT :
@@ -305,7 +307,15 @@ compile_sku_condition(Compiler *compiler, const Filter *filter)
 {
 	if (compile_logic(compiler, filter, compile_sku_condition))
 		return;
-	if (filter->kind == FILTER_ELEM_OBJECT && path_is(&filter->path, "skus"))
+	if (filter->kind == FILTER_ONE_SKU)
+	{
+		bool on_one_sku = compiler->on_one_sku;
+
+		compiler->on_one_sku = true;
+		compile_product(compiler, linitial(filter->children));
+		compiler->on_one_sku = on_one_sku;
+	}
+	else if (filter->kind == FILTER_ELEM_OBJECT && path_is(&filter->path, "skus"))
 		compile_elem_match(compiler, linitial(filter->children));
 	else
 	{
@@ -359,9 +369,9 @@ program_for_one_sku(StringInfo out, const Filter *filter, const List *fields)
 
 /* The program is an AND with a child for each condition. */
 bool
-program_for_sku_conditions(StringInfo out, const List *conditions)
+program_for_sku_conditions(StringInfo out, const List *conditions, const List *fields)
 {
-	Compiler compiler = {.out = out, .exact = true};
+	Compiler compiler = {.out = out, .fields = fields, .exact = true};
 	int start = begin_node(&compiler, KEY_AND);
 	ListCell *cell;
 

@@ -19,6 +19,7 @@
 #include "keys/settings.h"
 #include "support/own_objects.h"
 
+#define MAX_LISTING_FIELDS 100
 #define FIELD_NAMES "an array of field names"
 
 /* A row with an OPTION_FIELD() of Settings is a setting.  The others are DDL. */
@@ -27,6 +28,9 @@ static const Option catalog_options[] = {
 	{"filter_fields", OPTION_STRINGS, .takes = FIELD_NAMES},
 	{"sort_fields", OPTION_STRINGS, .takes = FIELD_NAMES},
 	{"text_fields", OPTION_STRINGS, .takes = FIELD_NAMES},
+	{"listing_fields", OPTION_STRINGS, OPTION_FIELD(Settings, listing_fields),
+	 .max = MAX_LISTING_FIELDS, .takes = FIELD_NAMES,
+	 .limit_hint = "Name an object, such as \"specs\", to show all that it holds."},
 	{"notify", OPTION_BOOL},
 	{"ledger", OPTION_BOOL},
 	{NULL}};
@@ -35,7 +39,12 @@ const OptionTable catalog_option_table = {catalog_options, "options", "option",
 										  "{\"max_skus\": 20}"};
 
 /* Every setting has a member here.  A catalog stores only those that it was given. */
-static const char *const default_settings = "{}";
+static const char *const default_settings =
+	"{\"listing_fields\": [\"_id\", \"name\", \"title\", \"description\", \"brand\","
+	" \"category\", \"tags\", \"images\", \"image\", \"skus.sku_id\", \"skus.attrs\","
+	" \"skus.price\", \"skus.compare_at_price\", \"skus.stock\", \"skus.status\","
+	" \"skus.image\"]"
+	"}";
 
 PG_FUNCTION_INFO_V1(sku_has_settings);
 PG_FUNCTION_INFO_V1(sku_default_settings);

@@ -16,7 +16,8 @@
 typedef struct Settings
 {
 	int format;
-	Jsonb *stored; /* an object, without the defaults */
+	Jsonb *stored;		  /* an object, without the defaults */
+	List *listing_fields; /* of char * */
 } Settings;
 
 /* All that configure_catalog() takes.  It fills a Settings. */

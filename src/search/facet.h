@@ -73,6 +73,7 @@ extern void tally_keys(const FacetTally *tally, const SearchKeys *keys, SkuSet p
 					   uint64 row);
 extern void tally_document(const FacetTally *tally, const JsonbValue *product,
 						   uint64 row);
+extern void facet_uncount(const Facet *facet, Bytes term, int64 products);
 extern FacetValue *facet_value(const Facet *facet, Bytes term); /* or NULL */
 extern List *facet_values(const Facet *facet); /* of FacetValue *, in no order */
 

@@ -178,6 +178,15 @@ tally_document(const FacetTally *tally, const JsonbValue *product, uint64 row)
 		count_document_prices(tally, product, row);
 }
 
+void
+facet_uncount(const Facet *facet, Bytes term, int64 products)
+{
+	FacetValue *value = counted_lookup(facet->values, term);
+
+	if (value != NULL && (value->products -= products) <= 0)
+		counted_delete_item(facet->values, value);
+}
+
 FacetValue *
 facet_value(const Facet *facet, Bytes term)
 {

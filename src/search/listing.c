@@ -27,11 +27,18 @@ describe_product(const ListingRequest *listing, const List *conditions,
 	offer = product_offer(&product, matching_skus(conditions, &product),
 						  listing->page.sort.highest);
 	jv_set(&result, "id", jv_string(row->position.id));
-	jv_set(&result, "doc",
-		   listing->whole_docs ? product : projection_apply(listing->fields, &product));
+	jv_set(&result, "doc", projection_apply(listing->fields, &product));
 	jv_set(&result, "price", jv_numeric(offer.number));
 	jv_set(&result, "in_stock", jv_bool(offer.in_stock));
 	return result;
+}
+
+static Search
+search_of_page(const ListingRequest *listing)
+{
+	const Search *search = &listing->page.search;
+
+	return listing->sold_out ? search_sold_out(search) : *search;
 }
 
 /* Returns the number of all matches if the page has shown it, and otherwise -1. */
@@ -44,6 +51,8 @@ add_products(JsonbValue *result, const ListingRequest *listing)
 	JsonbValue products = jv_array();
 	const PageRow *last;
 	List *rows;
+
+	page.search = search_of_page(listing);
 
 	/* One row more tells whether there is a next page. */
 	page.size = end + 1;
@@ -134,15 +143,23 @@ add_counts(JsonbValue *result, const ListingRequest *listing, int64 total)
 	JsonbValue facets = jv_object();
 	ListCell *cell;
 
+	if (listing->sold_out)
+		facets_count_sold_out(search, &counts);
+	else if (counts.facets != NIL || counts.prices != NULL)
+	{
+		if (listing->wants_total && total < 0)
+		{
+			total = 0;
+			counts.total = &total;
+		}
+		facets_count(search, &counts);
+	}
 	if (listing->wants_total && total < 0)
 	{
-		total = 0;
-		counts.total = &total;
+		Search of_page = search_of_page(listing);
+
+		total = search_total(&of_page);
 	}
-	if (counts.facets != NIL || counts.prices != NULL)
-		facets_count(search, &counts);
-	else if (counts.total != NULL)
-		total = search_total(search);
 
 	foreach(cell, listing->facets)
 	{

@@ -108,6 +108,43 @@ compile_words(const char *typed, const Search *search)
 	return words;
 }
 
+static void
+check_sort(const Catalog *catalog, const PageSort *sort)
+{
+	ListCell *cell;
+
+	foreach(cell, sort->terms)
+	{
+		const SortTerm *term = lfirst(cell);
+		FieldPath path = path_parse(term->path, (int) strlen(term->path));
+
+		if (term->kind == SORT_BY_FIELD)
+			listing_check_path(catalog, &path);
+	}
+}
+
+/* The answer has "id", "price" and "in_stock" in any case. */
+static List *
+compile_fields(const Catalog *catalog, const Paths *given)
+{
+	const List *names = given->given ? given->list : catalog->settings->listing_fields;
+	List *paths = NIL;
+	ListCell *cell;
+
+	foreach(cell, names)
+	{
+		FieldPath *path = palloc(sizeof(FieldPath));
+
+		*path = path_parse(lfirst(cell), (int) strlen(lfirst(cell)));
+		place_follow((Place){.kind = PLACE_PRODUCT}, path);
+		if (given->given && !listing_answers_with(path) &&
+			strcmp(lfirst(cell), "id") != 0)
+			listing_check_path(catalog, path);
+		paths = lappend(paths, path);
+	}
+	return paths;
+}
+
 ListingRequest
 listing_parse(Oid relid, Jsonb *source)
 {
@@ -117,26 +154,23 @@ listing_parse(Oid relid, Jsonb *source)
 				   .sort = jv_null()};
 	ListingRequest *listing = &given.listing;
 	PageRequest *page = &listing->page;
+	const Catalog *catalog;
 	ListCell *cell;
 
 	options_read(&request_table, &request, 0, &given);
-	page->search = search_open(relid, jv_to_jsonb(&given.filter));
-	page->search.listed_only = true;
+	page->search = listing_search(relid, &given.filter, &listing->sold_out);
+	catalog = page->search.catalog;
 	if (given.text != NULL)
 		page->search.words = compile_words(given.text, &page->search);
 	page->sort = sort_parse(given.sort.type != jbvNull ? &given.sort : NULL, true);
+	check_sort(catalog, &page->sort);
 	if (given.after != NULL)
 		page->after = cursor_decode(&page->sort, given.after);
 
-	listing->whole_docs = !given.fields.given;
-	foreach(cell, given.fields.list)
-	{
-		FieldPath *path = palloc(sizeof(FieldPath));
-
-		*path = path_parse(lfirst(cell), (int) strlen(lfirst(cell)));
-		listing->fields = lappend(listing->fields, path);
-	}
+	listing->fields = compile_fields(catalog, &given.fields);
 	listing->wants_facets = given.facets.given;
 	listing->facets = facets_make(&page->search, given.facets.list);
+	foreach(cell, listing->facets)
+		listing_check_path(catalog, &((Facet *) lfirst(cell))->path);
 	return *listing;
 }

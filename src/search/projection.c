@@ -9,96 +9,112 @@
 
 #include "miscadmin.h"
 
+#include "document/product.h"
 #include "search/projection.h"
 
-static bool project(const List *paths, const JsonbValue *value, JsonbValue *result);
-
-static FieldPath *
-rest_of(const FieldPath *path)
+/* What remains of a path */
+typedef struct Steps
 {
-	FieldPath *rest = palloc(sizeof(FieldPath));
+	char **next;
+	char **end;
+} Steps;
 
-	*rest = (FieldPath){path->nsteps - 1, path->steps + 1};
-	return rest;
+static bool project(const Steps *paths, int count, JsonbValue *value);
+
+/* Fills "inner" with what the paths ask of one member, and returns their number. */
+static int
+paths_into(const Steps *paths, int count, const JsonbValue *name, int index,
+		   Steps *inner)
+{
+	int found = 0;
+
+	for (int i = 0; i < count; i++)
+	{
+		const char *step = *paths[i].next;
+
+		if (name == NULL && !path_step_is_index(step))
+			inner[found++] = paths[i];
+		else if (name == NULL ? path_step_index(step) == index :
+								jv_is_string(name, step))
+			inner[found++] = (Steps){paths[i].next + 1, paths[i].end};
+	}
+	return found;
 }
 
-static JsonbValue
-project_object(const List *paths, const JsonbValue *object)
+/* A container that loses nothing stays closed, and is later copied as bytes. */
+static void
+project_members(const Steps *paths, int count, JsonbValue *container)
 {
-	JsonbValue result = jv_object();
-	ListCell *cell;
+	bool named = jv_is_object(container);
+	JsonbValue result = named ? jv_object() : jv_array();
+	Steps *inner = palloc(count * sizeof(Steps));
+	JvScan scan = jv_scan(container);
+	bool whole = container->type == jbvBinary;
+	JsonbValue key;
+	JsonbValue *name = named ? &key : NULL;
+	JsonbValue member;
 
-	foreach(cell, paths)
+	for (int i = 0; jv_next(&scan, name, &member); i++)
 	{
-		const char *name = ((FieldPath *) lfirst(cell))->steps[0];
-		List *inner = NIL;
-		JsonbValue field;
-		JsonbValue kept;
-		ListCell *other;
+		int found = paths_into(paths, count, name, i, inner);
 
-		if (jv_field(&result, name, &kept) || !jv_field(object, name, &field))
+		CHECK_FOR_INTERRUPTS();
+		if (found == 0 || !project(inner, found, &member))
 			continue;
-		for_each_from(other, paths, foreach_current_index(cell))
-		{
-			if (strcmp(((FieldPath *) lfirst(other))->steps[0], name) == 0)
-				inner = lappend(inner, rest_of(lfirst(other)));
-		}
-		if (project(inner, &field, &kept))
-			jv_set(&result, name, kept);
+		whole &= member.type != jbvObject && member.type != jbvArray;
+		if (named)
+			jv_set_len(&result, JV_BYTES(name), member);
+		else
+			jv_append(&result, member);
 	}
-	return result;
+	if (!whole || jv_length(&result) < scan.length)
+		*container = result;
+	pfree(inner);
 }
 
-static JsonbValue
-project_array(const List *paths, const JsonbValue *array)
-{
-	JsonbValue result = jv_array();
-	JvScan scan = jv_scan(array);
-	JsonbValue element;
-
-	for (int i = 0; jv_next(&scan, NULL, &element); i++)
-	{
-		List *inner = NIL;
-		JsonbValue kept;
-		ListCell *cell;
-
-		foreach(cell, paths)
-		{
-			FieldPath *path = lfirst(cell);
-			int index = path_step_index(path->steps[0]);
-
-			if (index < 0 || index == i)
-				inner = lappend(inner, index < 0 ? path : rest_of(path));
-		}
-		if (inner != NIL && project(inner, &element, &kept))
-			jv_append(&result, kept);
-		list_free(inner);
-	}
-	return result;
-}
-
+/* Returns false if nothing of the value is asked for. */
 static bool
-project(const List *paths, const JsonbValue *value, JsonbValue *result)
+project(const Steps *paths, int count, JsonbValue *value)
 {
-	ListCell *cell;
-
 	check_stack_depth();
-	CHECK_FOR_INTERRUPTS();
-	*result = *value;
-	foreach(cell, paths)
+	for (int i = 0; i < count; i++)
 	{
-		if (((FieldPath *) lfirst(cell))->nsteps == 0)
+		if (paths[i].next == paths[i].end)
 			return true;
 	}
 	if (IsAJsonbScalar(value))
 		return false;
-	*result =
-		jv_is_array(value) ? project_array(paths, value) : project_object(paths, value);
+	project_members(paths, count, value);
 	return true;
 }
 
-JsonbValue
-projection_apply(const List *paths, const JsonbValue *document)
+static void
+remove_internal_field(JsonbValue *object)
 {
-	return project_object(paths, document);
+	if (jv_has_field(object, COUNT_STATE_FIELD))
+		jv_remove(object, COUNT_STATE_FIELD);
+}
+
+JsonbValue
+projection_apply(const List *paths, const JsonbValue *product)
+{
+	Steps *steps = palloc(list_length(paths) * sizeof(Steps));
+	JsonbValue result = *product;
+	JsonbValue *skus;
+	ListCell *cell;
+
+	foreach(cell, paths)
+	{
+		const FieldPath *path = lfirst(cell);
+
+		steps[foreach_current_index(cell)] =
+			(Steps){path->steps, path->steps + path->nsteps};
+	}
+	project_members(steps, list_length(paths), &result);
+
+	remove_internal_field(&result);
+	skus = jv_edit_field(&result, "skus");
+	for (int i = 0; skus != NULL && i < jv_length(skus); i++)
+		remove_internal_field(jv_edit_element(skus, i));
+	return result;
 }

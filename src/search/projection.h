@@ -7,7 +7,7 @@
 
 #include "filter/filter.h"
 
-/* "paths" is of FieldPath *.  The result points into the document. */
-extern JsonbValue projection_apply(const List *paths, const JsonbValue *document);
+/* "paths" is of FieldPath *.  The result points into the product. */
+extern JsonbValue projection_apply(const List *paths, const JsonbValue *product);
 
 #endif /* SKU_STORE_PROJECTION_H */

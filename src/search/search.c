@@ -6,6 +6,7 @@
 
 #include "catalog/pg_type.h"
 
+#include "filter/sku_conditions.h"
 #include "search/search.h"
 #include "support/call.h"
 #include "support/own_objects.h"
@@ -28,8 +29,11 @@ search_with_filter(const Search *search, Jsonb *source)
 	Search result = *search;
 
 	result.source = source;
-	if (source != search->source)
-		result.filter = filter_compile(source);
+	if (source == search->source)
+		return result;
+	result.filter = filter_compile(source);
+	if (search->listed_only)
+		result.filter = filter_on_one_sku(result.filter);
 	return result;
 }
 
@@ -84,15 +88,12 @@ test_of_keys(const Search *search, const KeyFilter *filter, bool sorted_by_price
 					bind_words(search, args), test);
 }
 
-/*
- * The filter is $2.  In a listing, the test is null for a product with no listed SKU.
- */
+/* The filter is $2. */
 static char *
 test_of_document(const Search *search, Args *args)
 {
-	char *test = search->listed_only ?
-					 "sku_store.doc_matches(sku_store.listed_only(doc), $2)" :
-					 "sku_store.doc_matches(doc, $2)";
+	char *test = search->listed_only ? "sku_store.listing_matches(doc, $2)" :
+									   "sku_store.doc_matches(doc, $2)";
 	int fields;
 
 	if (search->words == NULL)

@@ -19,7 +19,7 @@ typedef struct Search
 	ArrayType *fields;
 	Jsonb *source;
 	Filter *filter;
-	bool listed_only; /* the shopper's view, in which no SKU is off_shelf */
+	bool listed_only; /* a listing: no SKU is off_shelf, and conditions hold on one */
 	TSQuery words;	  /* from the shopper's search box, or NULL */
 } Search;
 

@@ -9,12 +9,12 @@
 #define MAX_SORT_TERMS 5
 
 #define SORT_HINT                                                                      \
-	"Sort by {\"skus.price\": 1}, {\"_id\": 1} or a product field; -1 reverses."
+	"Sort by {\"price\": 1}, {\"in_stock\": -1}, {\"_id\": 1} or a product field; -1 reverses."
 
 static const SortTerm by_id = {.kind = SORT_BY_ID, .path = "_id"};
 
 static SortTerm *
-parse_term(const JsonbValue *object, bool knows_stock)
+parse_term(const JsonbValue *object)
 {
 	SortTerm *term = palloc(sizeof(SortTerm));
 	JsonbValue key;
@@ -39,11 +39,13 @@ parse_term(const JsonbValue *object, bool knows_stock)
 				errhint(SORT_HINT));
 
 	*term = (SortTerm){SORT_BY_FIELD, jv_cstring(&key), direction < 0};
+	if (strcmp(term->path, "price") == 0)
+		term->path = "skus.price";
 	if (strcmp(term->path, "skus.price") == 0)
 		term->kind = SORT_BY_PRICE;
 	else if (strcmp(term->path, "_id") == 0)
 		term->kind = SORT_BY_ID;
-	else if (knows_stock && strcmp(term->path, "in_stock") == 0)
+	else if (strcmp(term->path, "in_stock") == 0)
 		term->kind = SORT_BY_STOCK;
 	else if (term->path[0] == '\0' || term->path[0] == '$' ||
 			 strcmp(path_parse(JV_BYTES(&key)).steps[0], "skus") == 0)
@@ -64,7 +66,7 @@ parse_terms(const JsonbValue *array)
 				errmsg("sort can have at most %d keys", MAX_SORT_TERMS));
 	while (jv_next(&scan, NULL, &element))
 	{
-		SortTerm *term = parse_term(&element, true);
+		SortTerm *term = parse_term(&element);
 		ListCell *cell;
 
 		foreach(cell, terms)
@@ -92,9 +94,7 @@ place_term(PageSort *sort, SortTerm *term)
 	}
 }
 
-/*
- * "source" is one term or an array.  To find(), in_stock outside an array is a field.
- */
+/* "source" is one term or an array. */
 PageSort
 sort_parse(const JsonbValue *source, bool plain)
 {
@@ -103,8 +103,8 @@ sort_parse(const JsonbValue *source, bool plain)
 	ListCell *cell;
 
 	if (source != NULL)
-		sort.terms = jv_is_array(source) ? parse_terms(source) :
-										   list_make1(parse_term(source, plain));
+		sort.terms =
+			jv_is_array(source) ? parse_terms(source) : list_make1(parse_term(source));
 	if (sort.terms == NIL)
 		sort.terms = list_make1(unconstify(SortTerm *, &by_id));
 

@@ -87,7 +87,8 @@ class Listing:
     def __init__(self, work, products, text_fields):
         text = work.text() if text_fields and work.chance(0.4) else ""
         filter_ = {} if text and work.chance(0.6) else work.filter()
-        tree = oracle.parse(filter_)
+        filter_, question = self.in_the_answers_names(work, filter_)
+        self.mentioned = question.tree.fields() | {"skus.status"}
         shown = list(listing_oracle.shown(products, text_fields, text))
         fields = work.random.sample(workload.FACET_FIELDS, work.pick([0, 1, 2, 4]))
         bounds = sorted(set(work.several(work.price, 0, 5)))
@@ -100,14 +101,23 @@ class Listing:
         }
         self.counted = {"facets": fields}
         self.skip = work.pick([1, 5, 40])
-        self.rows = listing_oracle.rows(tree, shown, self.page["sort"])
-        self.facets = sorted(
-            row for field in fields for row in oracle.facet(tree, shown, field)
-        )
+        self.rows = question.rows(shown, self.page["sort"])
+        self.facets = sorted(row for f in fields for row in question.facet(shown, f))
         self.price = None
         if work.chance(0.6):
             self.counted["price_buckets"] = bounds
-            self.price = listing_oracle.price(tree, shown, bounds)
+            self.price = question.price(shown, bounds)
+
+    @staticmethod
+    def in_the_answers_names(work, filter_):
+        """The filter as it is asked, with price and in_stock, and what that means."""
+        asked = {name.replace("skus.price", "price"): filter_[name] for name in filter_}
+        in_stock = work.pick([None] * 4 + [True, False])
+        if in_stock is not None:
+            asked["in_stock"] = in_stock
+        if in_stock:
+            filter_ = {"$and": [filter_, {"skus.status": "in_stock"}]}
+        return asked, listing_oracle.Question(filter_, in_stock is False)
 
 
 class Checker:
@@ -204,6 +214,20 @@ class Checker:
         query = "SELECT sku_store.listing(%s, %s)"
         return self.run(query, self.catalog, dumps({**listing.page, **more}))[0][0]
 
+    def choices(self, listing, facets):
+        """Choosing a value finds as many products as its facet said, and says."""
+        for field in sorted(facets.keys() - listing.mentioned):
+            for entry in self.work.random.sample(facets[field], len(facets[field]) > 0):
+                choice = {field: entry["value"]}
+                if field.startswith("skus.") and self.work.chance(0.5):
+                    inner = {field.removeprefix("skus."): entry["value"]}
+                    choice = {"skus": {"$elemMatch": inner}}
+                filter_ = {"$and": [listing.page["filter"], choice]}
+                page = self.listing(listing, filter=filter_, facets=[field])
+                self.counts["choices"] += 1
+                yield f"total of {choice}", [page["total"]], [entry["products"]]
+                yield f"facet with {choice}", page["facets"][field], facets[field]
+
     def listing_answers(self, listing):
         rows, size = listing.rows, listing.page["page_size"]
         page = self.listing(listing, **listing.counted)
@@ -215,6 +239,7 @@ class Checker:
         yield "total", [page["total"]], [len(rows)]
         yield "facets", sorted(facets), listing.facets
         yield "price", [page.get("price")], [listing.price]
+        yield from self.choices(listing, page["facets"])
 
         for start in range(0, 4 * size, size):
             yield f"rows from {start}", page["products"], rows[start:start + size]
@@ -343,7 +368,7 @@ def main():
             checker.run("SELECT sku_store.drop_catalog(%s)", checker.catalog)
     print(
         f"{counts['filters']} filters ({counts['with matches']} with matches),"
-        f" {counts['listings']} listings,"
+        f" {counts['listings']} listings, {counts['choices']} choices,"
         f" {counts['gin']} GIN and {counts['gist']} GiST scans,"
         f" {counts['answers']} answers, {counts['wrong']} wrong"
     )

@@ -1,8 +1,9 @@
 """What listing() must answer, by the manual's rules and the documents alone."""
 
-import itertools
+import collections
 import re
 import unicodedata
+from decimal import Decimal
 
 import oracle
 
@@ -56,40 +57,76 @@ def shown(products, text_fields, text):
             yield {**product, "skus": skus}
 
 
+def passes(tree, product, sku):
+    """Whether the whole filter holds for this SKU.  A $nor holds if none passes."""
+    if not isinstance(tree, oracle.Branch):
+        return tree.holds(product, {"skus": [sku]})
+    if tree.name == "$nor":
+        return not any(passing(child, product) for child in tree.children)
+    combine = all if tree.name == "$and" else any
+    return combine(passes(child, product, sku) for child in tree.children)
+
+
+def passing(tree, product):
+    if not tree.sku_conditions():
+        return product["skus"] if passes(tree, product, None) else []
+    return [sku for sku in product["skus"] if passes(tree, product, sku)]
+
+
 def matches(tree, products):
-    return [(p, oracle.matching_skus(tree, p)) for p in products if tree.holds(p)]
+    return [(p, skus) for p in products if (skus := passing(tree, p))]
 
 
-def rows(tree, products, sort):
-    highest = {"skus.price": -1} in sort
-    return [
-        {
-            "id": product["_id"],
-            "price": (max if highest else min)(sku["price"] for sku in skus),
-            "in_stock": oracle.in_stock(skus),
-            "doc": {"skus": [{"sku_id": sku["sku_id"]} for sku in product["skus"]]},
-        }
-        for product, skus in oracle.ordered(matches(tree, products), sort, plain)
-    ]
+class Question:
+    """A filter in the documents' own names, and whether only the sold-out count."""
 
+    def __init__(self, filter_, sold_out):
+        self.tree = oracle.parse(filter_)
+        self.sold_out = sold_out
 
-def price(tree, products, bounds):
-    offers = [
-        [sku["price"] for sku in skus]
-        for _, skus in matches(tree.without("skus.price"), products)
-    ]
-    return {
-        "min": min(map(min, offers), default=None),
-        "max": max(map(max, offers), default=None),
-        "buckets": [
+    def counts(self, skus):
+        return bool(skus) and not (self.sold_out and oracle.in_stock(skus))
+
+    def rows(self, products, sort):
+        found = [pair for pair in matches(self.tree, products) if self.counts(pair[1])]
+        return [
             {
-                "from": low,
-                "to": high,
-                "products": sum(
-                    any(low <= p and (high is None or p < high) for p in prices)
-                    for prices in offers
-                ),
+                "id": product["_id"],
+                "price": oracle.price_picker(sort)(sku["price"] for sku in skus),
+                "in_stock": oracle.in_stock(skus),
+                "doc": {"skus": [{"sku_id": s["sku_id"]} for s in product["skus"]]},
             }
-            for low, high in itertools.zip_longest(bounds, bounds[1:])
-        ],
-    }
+            for product, skus in oracle.ordered(found, sort, plain)
+        ]
+
+    def facet(self, products, field):
+        steps = field.split(".")
+        counts = collections.Counter()
+        for product, skus in matches(self.tree.without(field), products):
+            chosen = collections.defaultdict(list)
+            for sku in skus:
+                for value in oracle.reach({**product, "skus": [sku]}, steps):
+                    if isinstance(value, (str, int, Decimal)):
+                        chosen[oracle.order_key(value)].append(sku)
+            for key in chosen:
+                if field == "skus.status" or self.counts(chosen[key]):
+                    counts[key] += 1
+        return [(field, oracle.as_text(value), n) for (_, value), n in counts.items()]
+
+    def price(self, products, bounds):
+        rest = self.tree.without("skus.price")
+        offers = [skus for _, skus in matches(rest, products)]
+        prices = [s["price"] for skus in offers for s in skus if self.counts([s])]
+
+        def bucket(low, high):
+            def within(sku):
+                return low <= sku["price"] and (high is None or sku["price"] < high)
+
+            count = sum(self.counts(list(filter(within, skus))) for skus in offers)
+            return {"from": low, "to": high, "products": count}
+
+        return {
+            "min": min(prices, default=None),
+            "max": max(prices, default=None),
+            "buckets": list(map(bucket, bounds, bounds[1:] + [None])),
+        }

@@ -217,7 +217,7 @@ def ordered(matches, sort, spell=str):
 
     def key(match):
         product, skus = match
-        if path == "skus.price":
+        if path in ("price", "skus.price"):
             return (max if way < 0 else min)(sku["price"] for sku in skus)
         if path == "in_stock":
             return in_stock(skus)
@@ -229,9 +229,13 @@ def ordered(matches, sort, spell=str):
     return matches
 
 
+def price_picker(sort):
+    return max if {"skus.price": -1} in sort or {"price": -1} in sort else min
+
+
 def find(matches, sort):
     """find()'s rows."""
-    pick = max if {"skus.price": -1} in sort else min
+    pick = price_picker(sort)
     return [
         (product["_id"], pick(s["price"] for s in skus), [s["sku_id"] for s in skus])
         for product, skus in ordered(matches, sort)

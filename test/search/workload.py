@@ -106,7 +106,9 @@ class Workload:
         terms = self.several(lambda: self.pick(SORTS), 1, 3)
         if self.chance(0.6):
             terms.insert(self.pick([0, 0, 1]), {"in_stock": self.pick([-1, -1, 1])})
-        return list({next(iter(term)): term for term in terms}.values())
+        paths = {path: way for term in terms for path, way in term.items()}
+        price = self.pick(["price", "skus.price"])
+        return [{path.replace("skus.price", price): paths[path]} for path in paths]
 
     def product(self, id_, sku_count=None):
         count = sku_count or self.pick([1, 1, 2, 3, 5, 9])

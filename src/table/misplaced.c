@@ -1,0 +1,95 @@
+/*
+ * misplaced.c
+ *		Paths that miss the field they mean, such as "status" for "skus.status".
+ *
+ * A product may have any field, so such a path is valid.  But a filter on it finds
+ * nothing, and an update of it changes nothing that sells.  A catalog whose products do
+ * have such a field says so by listing it.
+ */
+#include "postgres.h"
+
+#include "filter/spellings.h"
+#include "keys/keys.h"
+#include "table/misplaced.h"
+
+static const struct
+{
+	const char *name;
+	const char *meaning;
+} sku_names[] = {{"sku_id", "skus.sku_id"}, {"attrs", "skus.attrs"},
+				 {"price", "skus.price"},	{"stock", "skus.stock"},
+				 {"status", "skus.status"}, {"in_stock", "skus.status"}};
+
+bool
+catalog_lists_field(const Catalog *catalog, const char *path)
+{
+	ArrayType *fields = catalog_key_fields(catalog);
+	ListCell *cell;
+
+	foreach(cell, catalog->settings->listing_fields)
+	{
+		if (strcmp(lfirst(cell), path) == 0)
+			return true;
+	}
+	for (FieldUse use = FOR_FILTERS; use <= FOR_TEXT; use++)
+	{
+		if (fields_contain(fields_parse(fields, use), path))
+			return true;
+	}
+	return false;
+}
+
+static char *
+meaning_of_name(const char *name)
+{
+	char *attr;
+
+	for (size_t i = 0; i < lengthof(sku_names); i++)
+	{
+		if (strcmp(name, sku_names[i].name) == 0)
+			return pstrdup(sku_names[i].meaning);
+	}
+	attr = spellings_resolve(NULL, name, (int) strlen(name));
+	return attr != NULL ? psprintf("skus.attrs.%s", attr) : NULL;
+}
+
+char *
+misplaced_meaning(const Catalog *catalog, const FieldPath *path)
+{
+	bool in_skus = strcmp(path->steps[0], "skus") == 0;
+	const char *last = path->steps[path->nsteps - 1];
+	bool picks_sku = path->nsteps == 3 &&
+					 (path->steps[1][0] == '$' || path_step_is_index(path->steps[1]));
+	char *meaning = NULL;
+	char *given;
+
+	if (in_skus ? path->nsteps == 2 || picks_sku : path->nsteps == 1)
+		meaning = meaning_of_name(last);
+	else if (path->nsteps == 2 && strcmp(path->steps[0], "attrs") == 0)
+		meaning = psprintf("skus.attrs.%s", last);
+	if (meaning == NULL)
+		return NULL;
+
+	given = in_skus ? psprintf("skus.%s", last) : path_to_cstring(path);
+	return strcmp(given, meaning) == 0 || catalog_lists_field(catalog, given) ? NULL :
+																				meaning;
+}
+
+void
+misplaced_report(const FieldPath *path, const char *meaning)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("field \"%s\" is misplaced", path_to_cstring(path)),
+			errdetail("It is none of the catalog's filter_fields, sort_fields, "
+					  "text_fields and listing_fields."),
+			errhint("Use \"%s\".", meaning));
+}
+
+void
+misplaced_refuse(const Catalog *catalog, const FieldPath *path)
+{
+	const char *meaning = misplaced_meaning(catalog, path);
+
+	if (meaning != NULL)
+		misplaced_report(path, meaning);
+}

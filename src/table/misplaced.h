@@ -1,0 +1,20 @@
+/*
+ * misplaced.h
+ *		Paths that miss the field they mean, such as "status" for "skus.status".
+ */
+#ifndef SKU_STORE_MISPLACED_H
+#define SKU_STORE_MISPLACED_H
+
+#include "support/compat.h"
+#include "table/table.h"
+
+/* Among its filter_fields, sort_fields, text_fields or listing_fields */
+extern bool catalog_lists_field(const Catalog *catalog, const char *path);
+
+/* The path that is meant, or NULL.  "path" starts at the product. */
+extern char *misplaced_meaning(const Catalog *catalog, const FieldPath *path);
+
+pg_noreturn extern void misplaced_report(const FieldPath *path, const char *meaning);
+extern void misplaced_refuse(const Catalog *catalog, const FieldPath *path);
+
+#endif /* SKU_STORE_MISPLACED_H */
