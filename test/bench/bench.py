@@ -22,9 +22,9 @@ import report
 import statements_sql
 from dataset import UNKIND_SHAPES, USUAL, Dataset, Shape
 from measure import Bench, progress
-from peers import DRIVER, ROOT, Mongo, Peer, Postgres, SkuStore
+from peers import DRIVER, ROOT, Mongo, Peer, Postgres, Release, SkuStore
 from results import Results
-from workloads import FEED, GET, LAST_UNIT, SALES, SEARCHES, WORKLOADS
+from workloads import CHECKOUT, FEED, GET, LAST_UNIT, SALES, SEARCHES, WORKLOADS
 
 PEERS = ("sku_store", "ledger", "mongodb", "standalone", "jsonb", "tables")
 UNKIND = (*(shape.name for shape in UNKIND_SHAPES), "beside", "notify", "sales")
@@ -53,6 +53,7 @@ def parse_arguments() -> argparse.Namespace:
     for option, choices in (("peers", PEERS), ("work", WORKLOADS), ("unkind", UNKIND)):
         add(f"--{option}", type=some_of(list(choices)), default=",".join(choices),
             help="some of the default, or none")
+    add("--release", help="also measure this earlier version's sales and orders")
     add("--products", type=int, default=100_000, help="size of the catalogue")
     add("--seconds", type=float, default=1.5, help="length of a run of sales")
     add("--repeats", type=int, default=3, help="runs of each workload on each peer")
@@ -69,6 +70,7 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.products < 1000 or args.seconds <= 0 or args.repeats < 1:
         parser.error("it needs 1000 products, some time, and one repeat")
+    args.peers += [args.release] if args.release else []
     args.sales = args.sales or min(3 * args.products, 1_000_000)
     return args
 
@@ -80,6 +82,8 @@ def memory_for(products: int) -> int:
 def start_peer(name: str, args: argparse.Namespace, directory: Path) -> Peer | None:
     if name in ("sku_store", "ledger"):
         return SkuStore(name, args.memory_mb)
+    if name == args.release:
+        return Release(name, args.memory_mb)
     if name == "jsonb":
         return Postgres(name, statements_sql.for_jsonb(), args.memory_mb)
     if name == "tables":
@@ -132,13 +136,16 @@ def measure_usual(bench: Bench, args: argparse.Namespace) -> None:
         if work.name in args.work:
             bench.run(USUAL.title, work)
     if FEED.name in args.work:
-        bench.check_counts_arrive()
+        bench.among(FEED).check_counts_arrive()
     with bench.stock_checked():
-        if sales := [work for work in SALES if work.name in args.work]:
+        if any(work.name in args.work for work in (*SALES, CHECKOUT)):
             bench.warm_up_for_writes()
-        for work in sales:
-            bench.run(USUAL.title, work)
+        for work in SALES:
+            if work.name in args.work:
+                bench.run(USUAL.title, work)
         measure_under_sales(bench, args)
+        if CHECKOUT.name in args.work:
+            bench.run(USUAL.title, CHECKOUT)
     if FEED.name in args.work:
         bench.run_feed(USUAL.title)
     if LAST_UNIT.name in args.work:

@@ -5,8 +5,9 @@
  *	driver run URI CLIENTS SECONDS CALLS RATE SEED KEYS (TIMES LINES STATEMENT)...
  *		A call runs each STATEMENT so many TIMES, with LINES lines of the file KEYS,
  *		which are "product<tab>sku".  It draws them at random for SECONDS or, if that
- *		is 0, takes them in turn for CALLS.  A client makes at most RATE calls a
- *		second, unless that is 0.  Prints the figures as JSON.
+ *		is 0, takes them in turn for CALLS.  With LINES -1 a statement gets the
+ *		parameters of the one before.  A client makes at most RATE calls a second,
+ *		unless that is 0.  Prints the figures as JSON.
  *	driver ask URI STATEMENT [PARAMETER...]
  *		Prints the answer.
  *	driver load URI STATEMENT FILE PART_BYTES
@@ -28,6 +29,7 @@
 /* A run starts with this share of its time again, untimed, to fill caches. */
 #define WARM_UP_SHARE 0.15
 #define MAX_STEPS 8
+#define SAME_LINES (-1)
 
 typedef struct Key
 {
@@ -294,7 +296,8 @@ read_steps(Run *run, char **args)
 	{
 		Step step = {(int) number(args[0]), (int) number(args[1]), args[2]};
 
-		if (run->nsteps == MAX_STEPS || step.lines < 0 || step.lines > MAX_LINES)
+		if (run->nsteps == MAX_STEPS || step.lines < SAME_LINES ||
+			step.lines > MAX_LINES)
 			fail("there are too many statements or lines");
 		run->steps[run->nsteps++] = step;
 	}
@@ -325,9 +328,10 @@ command_run(const Backend *backend, const char *uri, char **args)
 		for (int step = 0; step < run.nsteps; step++)
 		{
 			int lines = run.steps[step].lines;
+			int nparams = lines > 1 || lines == SAME_LINES ? MAX_PARAMS : 2 * lines;
 
-			clients[i].connections[step] = backend->open(
-				uri, run.steps[step].statement, lines > 1 ? MAX_PARAMS : 2 * lines);
+			clients[i].connections[step] =
+				backend->open(uri, run.steps[step].statement, nparams);
 		}
 	}
 

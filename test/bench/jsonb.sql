@@ -33,6 +33,37 @@ BEGIN
 END
 $$;
 
+CREATE FUNCTION promise(product_id text, sku_id text) RETURNS text
+LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE products
+    SET doc = (
+        SELECT jsonb_set(doc, ARRAY['skus', (n - 1)::text], sku || jsonb_build_object(
+            'stock', (sku -> 'stock')::int - 1,
+            'promised', coalesce((sku -> 'promised')::int, 0) + 1,
+            'status', CASE sku -> 'stock' WHEN '1' THEN 'out_of_stock' ELSE 'in_stock' END))
+        FROM jsonb_array_elements(doc -> 'skus') WITH ORDINALITY AS skus (sku, n)
+        WHERE sku ->> 'sku_id' = sku_id)
+    WHERE id = product_id
+      AND doc -> 'skus' @> jsonb_build_array(
+          jsonb_build_object('sku_id', sku_id, 'status', 'in_stock'));
+    RETURN CASE WHEN FOUND THEN 'ok' END;
+END
+$$;
+
+CREATE FUNCTION ship(product_id text, sku_id text) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE products
+    SET doc = (
+        SELECT jsonb_set(doc, ARRAY['skus', (n - 1)::text, 'promised'],
+                         to_jsonb((sku -> 'promised')::int - 1))
+        FROM jsonb_array_elements(doc -> 'skus') WITH ORDINALITY AS skus (sku, n)
+        WHERE sku ->> 'sku_id' = sku_id)
+    WHERE id = product_id;
+END
+$$;
+
 CREATE FUNCTION apply_counts(counts jsonb) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off AS $$
 DECLARE
@@ -62,4 +93,4 @@ BEGIN
 END
 $$;
 
-\ir place_order.sql
+\ir orders.sql

@@ -23,7 +23,6 @@ from workloads import (
     LAST_UNIT,
     LAST_UNITS,
     LOAD,
-    WORKLOADS,
     Workload,
 )
 
@@ -45,8 +44,8 @@ def file_of(text: str) -> Iterator[Path]:
         yield Path(file.name)
 
 
-def steps_of(work: Workload) -> Sequence[tuple[str, int]]:
-    return work.steps or [(work.name, 1)]
+def steps_of(work: Workload) -> Sequence[tuple[str, int, int]]:
+    return work.steps or [(work.name, 1, work.lines)]
 
 
 def stock(peer: Peer) -> int:
@@ -77,7 +76,7 @@ class Bench:
         """The same, with only the peers that do this work."""
         return replace(self, peers=[
             peer for peer in self.peers
-            if all(name in peer.work for name, _ in steps_of(work))
+            if all(name in peer.work for name, _, _ in steps_of(work))
         ])
 
     def turns(self, repeats: int) -> Iterator[tuple[Peer, int]]:
@@ -108,10 +107,7 @@ class Bench:
         calls: int = 0, rate: int = 0, keys: Path | None = None, options: str = "",
     ) -> dict[str, float]:
         """One run of the driver: for the work's time, or for so many calls."""
-        steps = [
-            (times, WORKLOADS[name].lines, peer.work[name])
-            for name, times in steps_of(work)
-        ]
+        steps = [(n, lines, peer.work[name]) for name, n, lines in steps_of(work)]
         figures: dict[str, float] = json.loads(drive(
             "run", peer.uri + options, work.clients,
             0 if calls else self.seconds * work.length, calls, rate, seed,

@@ -100,6 +100,8 @@ class Peer(ABC):
 class Postgres(Peer):
     """A hand-written peer, set up by the SQL file of its name."""
 
+    sources = ROOT
+
     def __init__(self, name: str, work: dict[str, str], memory_mb: int) -> None:
         super().__init__(name, work)
         settings = f"""
@@ -116,7 +118,7 @@ class Postgres(Peer):
         # The server lives until its standard input is closed.
         script = 'echo "$PGHOST"; command -v psql; cat'
         self.server = subprocess.Popen(
-            [ROOT / "scripts" / "with_server", "sh", "-c", script],
+            [self.sources / "scripts" / "with_server", "sh", "-c", script],
             env=os.environ | {"SKU_STORE_SETTINGS": settings},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -127,7 +129,8 @@ class Postgres(Peer):
         if not host:
             raise SystemExit(f"the server for {name} did not start")
         self.uri = f"host={host} port=5432 user=postgres dbname=postgres"
-        self.pid = int(Path(host, "data", "postmaster.pid").read_text().split()[0])
+        lock_file = Path(self.sql("SHOW data_directory"), "postmaster.pid")
+        self.pid = int(lock_file.read_text().split()[0])
         self.version = "PostgreSQL " + self.sql("SHOW server_version").split()[0]
         self.sql("CREATE EXTENSION pg_walinspect SCHEMA pg_catalog")
 
@@ -232,6 +235,22 @@ class SkuStore(Postgres):
             self.sql("SELECT sku_store.create_search_indexes('products')")
 
 
+class Release(SkuStore):
+    """An earlier version, built from the git history.  It only writes."""
+
+    def __init__(self, version: str, memory_mb: int) -> None:
+        releases = (ROOT / "test" / "upgrade" / "releases").read_text().splitlines()
+        commits = dict(line.split() for line in releases)
+        if version not in commits:
+            raise SystemExit(f"the releases are {', '.join(commits)}")
+        self.sources = DRIVER.with_name(version)
+        self.sources.mkdir(exist_ok=True)
+        files = subprocess.check_output(["git", "archive", commits[version]], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=files, cwd=self.sources, check=True)
+        super().__init__(version, memory_mb)
+        self.keep_only("decrement", "hot", "order", "last", "feed")
+
+
 class Mongo(Peer):
     def __init__(self, name: str, program: str, directory: Path, memory_mb: int):
         super().__init__(name, statements_mongo.for_mongodb())
@@ -293,7 +312,7 @@ class Mongo(Peer):
 
     def prepare(self, data: Dataset) -> Path:
         self.command({"dropDatabase": 1})
-        self.command({"create": "orders"})
+        self.command({"createIndexes": "orders", "indexes": [statements_mongo.HOLDS]})
         return data.with_words()
 
     def load(self, file: Path, part_bytes: int) -> None:

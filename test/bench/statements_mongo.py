@@ -4,6 +4,8 @@ In an answer, _id and n are what the peers are compared by.
 """
 
 import json
+import time
+from collections.abc import Sequence
 
 from conditions import (
     FACET_FILTER,
@@ -36,6 +38,11 @@ INDEXES = (
     # A text index knows no prefixes, so the application stores each product's words.
     ["words", "created_at"],
 )
+HOLDS = {
+    "name": "holds",
+    "key": {"expires_at": 1},
+    "partialFilterExpression": {"state": "held"},
+}
 CARD = {"name": 1, "image": {"$first": "$images"}}
 DURABLE = {"writeConcern": {"w": 1, "j": True}}
 
@@ -130,21 +137,31 @@ def count_update(sku_id: str, count: int) -> Json:
     }
 
 
-def for_mongodb() -> dict[str, str]:
-    def update(*lines: tuple[str, str]) -> Json:
-        # This is cheaper than last_unit(), which a shop would run when it refuses.
-        guard: Json = {"status": "in_stock", "stock": {"$gt": 1}}
-        updates = [
-            {
-                "q": {"_id": product, "skus": {"$elemMatch": {"sku_id": sku, **guard}}},
-                "u": {"$inc": {"skus.$.stock": -1}},
-            }
-            for product, sku in lines
-        ]
-        return {"update": "products", "updates": updates}
+def change_skus(lines: Sequence[tuple[str, str]], guard: Json, **changes: int) -> Json:
+    updates = [
+        {
+            "q": {"_id": product, "skus": {"$elemMatch": {"sku_id": sku, **guard}}},
+            "u": {"$inc": {f"skus.$.{name}": by for name, by in changes.items()}},
+        }
+        for product, sku in lines
+    ]
+    return {"update": "products", "updates": updates}
 
-    decrement = commands(update(LINES[0]) | DURABLE)
-    order = {"insert": "orders", "documents": [{"_id": "$7", "lines": LINES}]}
+
+def new_order(**more: object) -> Json:
+    return {"insert": "orders", "documents": [{"_id": "$7", "lines": LINES, **more}]}
+
+
+def advance_order(old: str, new: str) -> Json:
+    update = {"q": {"_id": "$7", "state": old}, "u": {"$set": {"state": new}}}
+    return {"update": "orders", "updates": [update]}
+
+
+def for_mongodb() -> dict[str, str]:
+    # This is cheaper than last_unit(), which a shop would run when it refuses.
+    plenty = {"status": "in_stock", "stock": {"$gt": 1}}
+    decrement = commands(change_skus(LINES[:1], plenty, stock=-1) | DURABLE)
+    expiry = {"$date": 1000 * int(time.time() + 15 * 60)}
     common = matching_skus(
         *({"$eq": [f"$$this.{sku_path(k)}", v]} for k, v in COMMON.items())
     )
@@ -155,7 +172,15 @@ def for_mongodb() -> dict[str, str]:
         "hot": decrement,
         "last": last_unit(),
         "feed": json.dumps({"collection": "products"}),
-        "order": commands(order, update(*LINES)),
+        "order": commands(new_order(), change_skus(LINES, plenty, stock=-1)),
+        "hold": commands(
+            new_order(state="held", expires_at=expiry),
+            change_skus(LINES, plenty, stock=-1, promised=1),
+        ),
+        "confirm": commands(advance_order("held", "confirmed") | DURABLE),
+        "ship": commands(
+            advance_order("confirmed", "shipped"), change_skus(LINES, {}, promised=-1)
+        ),
         "get": commands({"find": "products", "filter": {"_id": "$1"}}),
         # Sorting by "skus.price" would rank a product by SKUs that do not match.
         "cheapest": aggregate(

@@ -28,6 +28,15 @@ from workloads import (
 )
 
 TEXT_QUERY = f"to_tsquery('simple', '{WORD} & {PREFIX}:*')"
+ORDERS_BY_HAND = {
+    "order": "SELECT place_order($7, $1, $2, $3, $4, $5, $6)",
+    "hold": "SELECT hold_order($7, $1, $2, $3, $4, $5, $6)",
+    # With "=", the plan could walk the index of all open holds.
+    "confirm": """
+        UPDATE orders SET state = 'confirmed'
+        WHERE id = $7 AND state IS NOT DISTINCT FROM 'held' RETURNING 'ok'""",
+    "ship": "SELECT ship_order($7)",
+}
 
 
 def literal(value: object) -> str:
@@ -136,7 +145,7 @@ def for_jsonb() -> dict[str, str]:
         "hot": "SELECT decrement($1, $2)",
         "last": "SELECT decrement($1, $2)",
         "feed": "SELECT apply_counts($1::jsonb)",
-        "order": "SELECT place_order($7, $1, $2, $3, $4, $5, $6)",
+        **ORDERS_BY_HAND,
         "cheapest": f"""
             SELECT id, (SELECT min(price::numeric) FROM jsonb_path_query(
                             doc, '$.skus[*] ? ({common}).price') AS price), doc
@@ -202,7 +211,7 @@ def for_tables() -> dict[str, str]:
                               WHEN on_hand = 0 THEN 'out_of_stock' ELSE 'in_stock' END
             FROM jsonb_to_recordset($1::jsonb) AS count (sku_id text, on_hand int)
             WHERE skus.sku_id = count.sku_id AND stock <> on_hand""",
-        "order": for_jsonb()["order"],
+        **ORDERS_BY_HAND,
         "get": "SELECT id, doc FROM documents WHERE id = $1",
         # Walks the index in price order, and stops at the 20th product.
         "cheapest": f"""

@@ -16,7 +16,7 @@ FROM input, jsonb_to_record(doc) AS product (
 CREATE TABLE skus WITH (fillfactor = 90) AS
 SELECT product_id COLLATE "C", sku_id COLLATE "C", attrs ->> 'color' AS color,
        attrs ->> 'size' AS size, attrs ->> 'capacity' AS capacity,
-       attrs ->> 'edition' AS edition, price, stock, status
+       attrs ->> 'edition' AS edition, price, stock, 0 AS promised, status
 FROM input, jsonb_to_record(doc) AS product (_id text, skus jsonb),
      LATERAL (VALUES (_id)) AS id (product_id),
      jsonb_to_recordset(skus) AS sku (
@@ -53,4 +53,22 @@ BEGIN
 END
 $$;
 
-\ir place_order.sql
+CREATE FUNCTION promise(text, text) RETURNS text
+LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE skus
+    SET stock = stock - 1, promised = promised + 1,
+        status = CASE stock WHEN 1 THEN 'out_of_stock' ELSE status END
+    WHERE product_id = $1 AND sku_id = $2 AND status = 'in_stock';
+    RETURN CASE WHEN FOUND THEN 'ok' END;
+END
+$$;
+
+CREATE FUNCTION ship(text, text) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE skus SET promised = promised - 1 WHERE product_id = $1 AND sku_id = $2;
+END
+$$;
+
+\ir orders.sql

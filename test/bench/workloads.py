@@ -13,11 +13,16 @@ class Workload:
     units: int = 0
     # The length of a run, as a multiple of --seconds.
     length: float = 0.5
-    # The workloads that make up a call, and how often each.  A sale comes last.
-    steps: tuple[tuple[str, int], ...] = ()
+    # The statements that make up a call: name, times and lines.  A sale comes last.
+    steps: tuple[tuple[str, int, int], ...] = ()
 
 
-VISIT = (("listing", 1), ("newest", 1), ("search", 1), ("get", 6), ("order", 1))
+SAME_LINES = -1
+VISIT = (
+    ("listing", 1, 0), ("newest", 1, 0), ("search", 1, 0), ("get", 6, 1),
+    ("order", 1, 3),
+)
+PURCHASE = (("hold", 1, 3), ("confirm", 1, SAME_LINES), ("ship", 1, SAME_LINES))
 
 GET = Workload("get", "get by id", 8, 1)
 SEARCHES = (
@@ -37,11 +42,13 @@ SALES = (
     Workload("order", "order over 3 products", 8, 3, 3, 1),
     Workload("day", "a shop's day", 8, 0, 3, 1.5, VISIT),
 )
+CHECKOUT = Workload("checkout", "hold, confirm and ship", 8, 0, 3, 1, PURCHASE)
 LAST_UNIT = Workload("last", "sell a SKU's last unit", 8, 1, 1)
 FEED = Workload("feed", "feed of 10,000 counts")
 LOAD = Workload("load", "load and index")
 WORKLOADS = {
-    work.name: work for work in (*SALES, LAST_UNIT, FEED, GET, *SEARCHES, LOAD)
+    work.name: work
+    for work in (*SALES, CHECKOUT, LAST_UNIT, FEED, GET, *SEARCHES, LOAD)
 }
 
 FEED_ROWS = 10_000
