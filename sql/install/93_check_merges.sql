@@ -14,7 +14,7 @@ BEGIN
                GROUP BY 1, 2 ORDER BY 1, 2$query$, catalog)
     LOOP
         RETURN QUERY
-        SELECT 'warning', format('SKUs that filters miss, as their %s "%s" has been merged: %s',
+        SELECT 'warning', format('SKUs whose %s "%s" has been merged: %s',
                                  scope, code, used.skus),
                format('SELECT sku_store.merge_value(%L, %L, %L);', scope, code, merged_into)
         FROM sku_store.vocabulary_terms

@@ -16,6 +16,7 @@
 
 #include "document/extended.h"
 #include "document/product.h"
+#include "support/iso_time.h"
 
 #define UNIX_EPOCH_MS                                                                  \
 	((int64) (UNIX_EPOCH_JDATE - POSTGRES_EPOCH_JDATE) * SECS_PER_DAY * 1000)
@@ -123,4 +124,57 @@ extended_unwrap_all(JsonbValue *value)
 		}
 	}
 	return changed;
+}
+
+bool
+extended_is_ordered(const JsonbValue *value)
+{
+	JsonbValue key, member;
+	JvScan scan;
+
+	if (!jv_is_object(value) || jv_length(value) != 1)
+		return false;
+	scan = jv_scan(value);
+	jv_next(&scan, &key, &member);
+	return is_number_wrapper(&key) || jv_is_string(&key, "$date");
+}
+
+bool
+extended_time(const JsonbValue *value, TimestampTz *time)
+{
+	static const char *const endings[] = {"", "Z", "T00:00Z"};
+	JsonbValue plain = *value;
+	char text[MAXDATELEN];
+
+	if (extended_is_ordered(&plain))
+		extended_unwrap_all(&plain);
+	if (plain.type != jbvString || plain.val.string.len > MAXDATELEN / 2)
+		return false;
+	for (size_t i = 0; i < lengthof(endings); i++)
+	{
+		int len = snprintf(text, sizeof(text), "%.*s%s", JV_FORMAT(&plain), endings[i]);
+
+		if (iso_time_parse(text, len, time))
+			return true;
+	}
+	return false;
+}
+
+/* The fraction follows the "Z", so that a whole second keeps its usual spelling. */
+JsonbValue
+extended_sortable(const JsonbValue *value)
+{
+	JsonbValue plain = *value;
+	TimestampTz time;
+	struct pg_tm tm;
+	fsec_t fraction;
+
+	if (extended_is_ordered(&plain))
+		extended_unwrap_all(&plain);
+	if (plain.type != jbvString || !iso_time_parse(JV_BYTES(&plain), &time))
+		return plain;
+	timestamp2tm(time, NULL, &tm, &fraction, NULL, NULL);
+	return jv_string(psprintf("%04d-%02d-%02dT%02d:%02d:%02dZ%s", tm.tm_year, tm.tm_mon,
+							  tm.tm_mday, tm.tm_hour, tm.tm_min, tm.tm_sec,
+							  fraction != 0 ? psprintf("%06d", fraction) : ""));
 }

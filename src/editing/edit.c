@@ -11,6 +11,7 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 
+#include "editing/edit_checks.h"
 #include "filter/spellings.h"
 #include "support/call.h"
 #include "table/table.h"
@@ -29,6 +30,7 @@ typedef struct Edit
 	uint64 generation; /* of the vocabulary with which these two were compiled */
 	Filter *filter;
 	Update *update;
+	List *misplaced;
 	bool only_one;
 
 	int64 matched;
@@ -52,6 +54,8 @@ compile_edit(Edit *edit)
 	edit->filter = filter_compile(edit->filter_source);
 	edit->update =
 		update_compile(edit->update_source, edit->filter, edit->array_filters);
+	edit_check_filters(edit->catalog, edit->update);
+	edit->misplaced = edit_misplaced_paths(edit->catalog, edit->update);
 	MemoryContextSwitchTo(caller);
 }
 
@@ -116,6 +120,7 @@ edit_locked_product(Edit *edit, const char *id, StoredProduct stored)
 	if (!update_apply(edit->update, &after))
 		return;
 	edit->matched++;
+	edit_check_created(edit->catalog, edit->misplaced, &before, &after);
 
 	doc = checked_result(&after, &before, stock_rule_of(edit->update));
 	after = jv_root(doc);

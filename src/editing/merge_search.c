@@ -60,8 +60,8 @@ merge_list_catalogs(void)
 }
 
 /*
- * Leaves the ids in SPI_tuptable; "only_id" may be NULL.  No filter can ask for a code
- * that has been merged, so looking for those reads the whole catalog.
+ * Leaves the ids in SPI_tuptable; "only_id" may be NULL.  A filter cannot tell a merged
+ * code from what it has become, so looking for those reads the whole catalog.
  */
 static uint64
 search_bearers(const Merge *merge, const Catalog *catalog, const char *only_id)

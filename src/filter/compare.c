@@ -6,6 +6,7 @@
 
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
+#include "utils/timestamp.h"
 
 #include "filter/filter.h"
 
@@ -101,6 +102,12 @@ int
 value_qsort_compare(const void *a, const void *b)
 {
 	return value_compare(a, b);
+}
+
+int
+time_qsort_compare(const void *a, const void *b)
+{
+	return timestamp_cmp_internal(*(const TimestampTz *) a, *(const TimestampTz *) b);
 }
 
 bool

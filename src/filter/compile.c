@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "lib/qunique.h"
 #include "miscadmin.h"
 
 #include "document/extended.h"
@@ -48,7 +47,7 @@ make_branch(FilterKind kind, List *children)
 }
 
 static Filter *
-make_leaf(FilterKind kind, const Subject *subject, int max_operands)
+make_leaf(FilterKind kind, const Subject *subject)
 {
 	Filter *filter = make_branch(kind, NIL);
 
@@ -58,7 +57,7 @@ make_leaf(FilterKind kind, const Subject *subject, int max_operands)
 				 errmsg("filter has more than %d conditions", MAX_FILTER_CONDITIONS),
 				 errhint("An $in counts as one condition, however long its list.")));
 	filter->path = subject->path;
-	filter->operands = palloc(max_operands * sizeof(JsonbValue));
+	filter->operands = palloc(sizeof(JsonbValue));
 	return filter;
 }
 
@@ -68,38 +67,22 @@ negate_if(bool negated, Filter *leaf)
 	return negated ? make_branch(FILTER_NEGATED, list_make1(leaf)) : leaf;
 }
 
-/*
- * Extended JSON adds two values: {"$oid": "ab"} itself, and the "ab" that imports
- * store.
- */
-static void
-add_choice(Filter *in, const Subject *subject, JsonbValue value)
-{
-	JsonbValue plain = value;
-
-	CHECK_FOR_INTERRUPTS();
-	if (extended_unwrap_all(&plain) && place_normalize(subject->place, &plain))
-		in->operands[in->noperands++] = plain;
-	if (place_normalize(subject->place, &value))
-		in->operands[in->noperands++] = value;
-}
-
 static Filter *
-sort_choices(Filter *in)
+make_choice(const Subject *subject, const JsonbValue *values)
 {
-	qsort(in->operands, in->noperands, sizeof(JsonbValue), value_qsort_compare);
-	in->noperands =
-		qunique(in->operands, in->noperands, sizeof(JsonbValue), value_qsort_compare);
+	Filter *in = make_leaf(FILTER_IN, subject);
+
+	operands_for_choice(in, subject->place, values);
 	return in;
 }
 
 static Filter *
 make_equality(const Subject *subject, const JsonbValue *value)
 {
-	Filter *in = make_leaf(FILTER_IN, subject, 2);
+	JsonbValue values = jv_array();
 
-	add_choice(in, subject, *value);
-	return sort_choices(in);
+	jv_append(&values, *value);
+	return make_choice(subject, &values);
 }
 
 static bool
@@ -150,18 +133,6 @@ compile_eq(const FilterOperator *op, const Subject *subject, const JsonbValue *o
 }
 
 static Filter *
-make_choice(const Subject *subject, const JsonbValue *values)
-{
-	Filter *in = make_leaf(FILTER_IN, subject, 2 * jv_length(values));
-	JvScan scan = jv_scan(values);
-	JsonbValue choice;
-
-	while (jv_next(&scan, NULL, &choice))
-		add_choice(in, subject, choice);
-	return sort_choices(in);
-}
-
-static Filter *
 compile_in(const FilterOperator *op, const Subject *subject, const JsonbValue *operand)
 {
 	JsonbValue choice;
@@ -173,44 +144,20 @@ compile_in(const FilterOperator *op, const Subject *subject, const JsonbValue *o
 	return negate_if(op->kind == FILTER_NEGATED, make_choice(subject, operand));
 }
 
-/*
- * A numeric range on an attribute becomes an $in of its codes, which the indexes serve.
- */
-static Filter *
-make_measure_range(const Subject *subject, FilterKind comparison,
-				   const JsonbValue *bound)
-{
-	List *codes = measures_within(subject->place.attr, comparison, bound);
-	Filter *in = make_leaf(FILTER_IN, subject, list_length(codes));
-	ListCell *cell;
-
-	foreach(cell, codes)
-		in->operands[in->noperands++] = jv_string(lfirst(cell));
-	return sort_choices(in);
-}
-
 static Filter *
 compile_range(const FilterOperator *op, const Subject *subject,
 			  const JsonbValue *operand)
 {
-	JsonbValue plain = *operand;
-	bool is_wrapper = extended_unwrap_all(&plain) && IsAJsonbScalar(&plain);
 	Filter *range;
 
 	/* Null is the only value of its type. */
 	if (operand->type == jbvNull)
 		return op->kind == FILTER_LE || op->kind == FILTER_GE ?
 				   make_equality(subject, operand) :
-				   make_leaf(FILTER_IN, subject, 0);
+				   make_leaf(FILTER_IN, subject);
 
-	if (plain.type == jbvNumeric && subject->place.kind == PLACE_ATTR_VALUE)
-		return make_measure_range(subject, op->kind, &plain);
-
-	range = make_leaf(op->kind, subject, 2);
-	if (is_wrapper)
-		range->operands[range->noperands++] = plain;
-	range->operands[range->noperands++] = *operand;
-	place_normalize(subject->place, &range->operands[0]);
+	range = make_leaf(op->kind, subject);
+	operands_for_range(range, subject->place, operand);
 	return range;
 }
 
@@ -218,7 +165,7 @@ static Filter *
 compile_type(const FilterOperator *op, const Subject *subject,
 			 const JsonbValue *operand)
 {
-	Filter *type = make_leaf(op->kind, subject, 0);
+	Filter *type = make_leaf(op->kind, subject);
 	JsonbValue name;
 
 	if (!jv_is_array(operand) || jv_length(operand) == 0)
@@ -233,7 +180,7 @@ static Filter *
 compile_regex(const FilterOperator *op, const Subject *subject,
 			  const JsonbValue *operand)
 {
-	Filter *regex = make_leaf(op->kind, subject, 0);
+	Filter *regex = make_leaf(op->kind, subject);
 	JsonbValue options;
 
 	if (!jv_field(subject->operators, "$options", &options))
@@ -254,14 +201,14 @@ compile_exists(const FilterOperator *op, const Subject *subject,
 				  (operand->type == jbvNumeric &&
 				   number_to_integer(operand->val.numeric, &number) && number == 0);
 
-	return negate_if(absent, make_leaf(op->kind, subject, 0));
+	return negate_if(absent, make_leaf(op->kind, subject));
 }
 
 static Filter *
 compile_size(const FilterOperator *op, const Subject *subject,
 			 const JsonbValue *operand)
 {
-	Filter *size = make_leaf(op->kind, subject, 1);
+	Filter *size = make_leaf(op->kind, subject);
 	int64 length;
 
 	query_expect_operand(operand->type == jbvNumeric &&
@@ -279,7 +226,7 @@ compile_elem_match(const FilterOperator *op, const Subject *subject,
 	Subject element = {.place = subject->place, .nconditions = subject->nconditions};
 	bool of_value = filter_tests_value(operand);
 	Filter *match =
-		make_leaf(of_value ? FILTER_ELEM_VALUE : FILTER_ELEM_OBJECT, subject, 0);
+		make_leaf(of_value ? FILTER_ELEM_VALUE : FILTER_ELEM_OBJECT, subject);
 
 	query_expect_operand(jv_is_object(operand), op->name, "an object", operand);
 	if (element.place.kind == PLACE_SKUS)
@@ -312,7 +259,7 @@ compile_all(const FilterOperator *op, const Subject *subject, const JsonbValue *
 		children = lappend(children, is_match ? compile_operators(subject, &member) :
 												make_equality(subject, &member));
 	}
-	return children == NIL ? make_leaf(FILTER_IN, subject, 0) :
+	return children == NIL ? make_leaf(FILTER_IN, subject) :
 							 make_branch(op->kind, children);
 }
 
@@ -397,6 +344,8 @@ compile_operators(const Subject *field, const JsonbValue *object)
 			continue;
 		if (op == NULL)
 			refuse_key(&key);
+		if (op->kind >= FILTER_EXISTS && op->kind <= FILTER_TYPE)
+			extended_unwrap_all(&operand);
 		children = lappend(children, op->compile(op, &subject, &operand));
 	}
 	return make_branch(FILTER_AND, children);
@@ -453,7 +402,7 @@ compile_fields(const Subject *parent, const JsonbValue *object)
 		children = lappend(children, compile_field(parent, &key, &condition));
 
 	/* An empty object counts against the limit too. */
-	return children == NIL ? make_leaf(FILTER_AND, parent, 0) :
+	return children == NIL ? make_leaf(FILTER_AND, parent) :
 							 make_branch(FILTER_AND, children);
 }
 

@@ -11,6 +11,7 @@
 #ifndef SKU_STORE_FILTER_H
 #define SKU_STORE_FILTER_H
 
+#include "datatype/timestamp.h"
 #include "fmgr.h"
 #include "nodes/pg_list.h"
 
@@ -60,8 +61,13 @@ typedef struct Filter
 	FieldPath path;
 	int noperands;
 	JsonbValue *operands; /* distinct, in value_compare()'s order */
-	int types;			  /* of FILTER_TYPE */
-	char *pattern;		  /* of FILTER_REGEX, translated */
+	int ntimes;
+	TimestampTz *times;			 /* of its $date operands, in order */
+	bool of_id;					 /* a number was stored as its digits */
+	const char *attr;			 /* that it is about, or NULL */
+	const JsonbValue *undefined; /* an operand that was left out, or NULL */
+	int types;					 /* of FILTER_TYPE */
+	char *pattern;				 /* of FILTER_REGEX, translated */
 } Filter;
 
 /* Where in a product a path has led, as far as attributes are concerned. */
@@ -73,6 +79,7 @@ typedef enum PlaceKind
 	PLACE_SKU,
 	PLACE_ATTRS,
 	PLACE_ATTR_VALUE,
+	PLACE_ID, /* of the product or of a SKU */
 	PLACE_OTHER
 } PlaceKind;
 
@@ -112,6 +119,11 @@ extern bool path_walk(const FieldPath *path, const JsonbValue *document,
 extern bool path_walk_ends(const FieldPath *path, const JsonbValue *document,
 						   PathVisitor visit, void *context);
 
+/* path.c: path_walk_ends() for a sort, where a number that picks an element is no name
+ */
+extern bool path_walk_sorted(const FieldPath *path, const JsonbValue *document,
+							 PathVisitor visit, void *context);
+
 /* place.c: normalises the path's attribute name, which must be defined */
 extern Place place_follow(Place place, FieldPath *path);
 
@@ -126,13 +138,17 @@ extern void query_expect(bool holds, const char *subject, const char *expected,
 extern void query_expect_operand(bool holds, const char *name, const char *expected,
 								 const JsonbValue *found);
 
+/* operands.c: each fills in a leaf that has only its kind and path */
+extern void operands_for_choice(Filter *in, Place place, const JsonbValue *values);
+extern void operands_for_range(Filter *range, Place place, const JsonbValue *bound);
+
 /* compile.c: the tree points into "source", which must outlive it */
 extern Filter *filter_compile(Jsonb *source);
 extern Filter *filter_compile_at(const JsonbValue *source, PlaceKind place);
 extern Filter *filter_among(const JsonbValue *values, Place place); /* equals one */
 extern bool filter_tests_value(const JsonbValue *condition); /* has $gt or the like */
 
-/* match.c: allocates nothing that it does not free */
+/* match.c */
 extern bool filter_matches(const Filter *filter, const JsonbValue *document);
 extern bool filter_within_bound(const JsonbValue *value, FilterKind comparison,
 								const JsonbValue *bound);
@@ -148,6 +164,7 @@ extern int types_of(const JsonbValue *value);
 /* compare.c: MongoDB's order of values, across types */
 extern int value_compare(const JsonbValue *a, const JsonbValue *b);
 extern int value_qsort_compare(const void *a, const void *b);
+extern int time_qsort_compare(const void *a, const void *b);
 extern bool value_same_type(const JsonbValue *a, const JsonbValue *b);
 
 /*

@@ -6,6 +6,7 @@
 
 #include "miscadmin.h"
 
+#include "document/extended.h"
 #include "document/offer.h"
 #include "filter/regex.h"
 #include "filter/sku_conditions.h"
@@ -16,9 +17,21 @@ is_among_operands(const JsonbValue *value, void *context)
 {
 	static const JsonbValue null = {.type = jbvNull};
 	const Filter *filter = context;
+	TimestampTz time;
 
+	if (filter->ntimes > 0 && value != NULL && extended_time(value, &time) &&
+		bsearch(&time, filter->times, filter->ntimes, sizeof(time), time_qsort_compare))
+		return true;
 	return bsearch(value != NULL ? value : &null, filter->operands, filter->noperands,
 				   sizeof(JsonbValue), value_qsort_compare) != NULL;
+}
+
+static bool
+comparison_holds(FilterKind comparison, int cmp)
+{
+	if (cmp == 0)
+		return comparison == FILTER_LE || comparison == FILTER_GE;
+	return (cmp < 0) == (comparison == FILTER_LT || comparison == FILTER_LE);
 }
 
 /* As in MongoDB, a comparison matches only values of the same type as its bound. */
@@ -26,24 +39,37 @@ bool
 filter_within_bound(const JsonbValue *value, FilterKind comparison,
 					const JsonbValue *bound)
 {
-	int cmp;
+	return value_same_type(value, bound) &&
+		   comparison_holds(comparison, value_compare(value, bound));
+}
 
-	if (!value_same_type(value, bound))
-		return false;
-	cmp = value_compare(value, bound);
-	if (cmp == 0)
-		return comparison == FILTER_LE || comparison == FILTER_GE;
-	return (cmp < 0) == (comparison == FILTER_LT || comparison == FILTER_LE);
+/* The number that an import has stored as this id, or else the id. */
+static JsonbValue
+id_as_number(const JsonbValue *id)
+{
+	char *digits = id->type == jbvString ? jv_cstring(id) : "";
+
+	return path_step_is_index(digits) ? jv_numeric_from(digits) : *id;
 }
 
 static bool
 is_in_range(const JsonbValue *value, void *context)
 {
 	const Filter *filter = context;
+	TimestampTz time;
+	JsonbValue plain;
 
-	for (int i = 0; value != NULL && i < filter->noperands; i++)
+	if (value == NULL)
+		return false;
+	if (filter->ntimes > 0)
+		return extended_time(value, &time) &&
+			   comparison_holds(filter->kind, time_qsort_compare(&time, filter->times));
+	plain = filter->of_id && filter->operands[0].type == jbvNumeric ?
+				id_as_number(value) :
+				*value;
+	for (int i = 0; i < filter->noperands; i++)
 	{
-		if (filter_within_bound(value, filter->kind, &filter->operands[i]))
+		if (filter_within_bound(&plain, filter->kind, &filter->operands[i]))
 			return true;
 	}
 	return false;
@@ -113,16 +139,6 @@ some_child_gives(bool answer, const Filter *filter, const JsonbValue *document)
 	return false;
 }
 
-static bool
-some_sku_satisfies(const Filter *filter, const JsonbValue *product)
-{
-	Bitmapset *skus = skus_satisfying(filter, product);
-	bool any = !bms_is_empty(skus);
-
-	bms_free(skus);
-	return any;
-}
-
 bool
 filter_matches(const Filter *filter, const JsonbValue *document)
 {
@@ -139,7 +155,7 @@ filter_matches(const Filter *filter, const JsonbValue *document)
 		case FILTER_NEGATED:
 			return some_child_gives(false, filter, document);
 		case FILTER_ONE_SKU:
-			return some_sku_satisfies(filter, document);
+			return !bms_is_empty(skus_satisfying(filter, document));
 		case FILTER_IN:
 			return path_walk(&filter->path, document, is_among_operands, context);
 		case FILTER_LT:

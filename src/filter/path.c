@@ -17,6 +17,7 @@ typedef struct PathWalk
 	bool into_last_array;
 	PathVisitor visit;
 	void *context;
+	bool index_is_no_name;
 } PathWalk;
 
 static bool walk_value(const PathWalk *walk, int step, const JsonbValue *value);
@@ -115,6 +116,11 @@ walk_array(const PathWalk *walk, int step, const JsonbValue *array)
 	JsonbValue element;
 
 	check_stack_depth();
+	if (walk->index_is_no_name && index >= 0 && index < scan.length)
+	{
+		element = jv_element(array, index);
+		return walk_value(walk, step + 1, &element);
+	}
 	for (int i = 0; jv_next(&scan, NULL, &element); i++)
 	{
 		CHECK_FOR_INTERRUPTS();
@@ -186,6 +192,15 @@ path_walk_ends(const FieldPath *path, const JsonbValue *document, PathVisitor vi
 			   void *context)
 {
 	PathWalk walk = {path, false, visit, context};
+
+	return walk_document(&walk, document);
+}
+
+bool
+path_walk_sorted(const FieldPath *path, const JsonbValue *document, PathVisitor visit,
+				 void *context)
+{
+	PathWalk walk = {path, false, visit, context, true};
 
 	return walk_document(&walk, document);
 }

@@ -33,6 +33,10 @@ kind_after(PlaceKind kind, const char *step)
 		return PLACE_SKU;
 	if ((kind == PLACE_SKUS || kind == PLACE_SKU) && strcmp(step, "attrs") == 0)
 		return PLACE_ATTRS;
+	if (kind == PLACE_PRODUCT ?
+			strcmp(step, "_id") == 0 :
+			(kind == PLACE_SKUS || kind == PLACE_SKU) && strcmp(step, "sku_id") == 0)
+		return PLACE_ID;
 	return kind == PLACE_ATTRS ? PLACE_ATTR_VALUE : PLACE_OTHER;
 }
 

@@ -223,7 +223,9 @@ translate_backreference(Translation *t, int modes)
 	if (number > list_length(t->groups) || list_nth_int(t->groups, number - 1) == 0 ||
 		(modes & IGNORE_CASE) || strspn(t->next, DIGITS) > 0)
 		refuse(t, "an unsupported back reference");
-	appendStringInfo(&t->out, "\\%d", list_nth_int(t->groups, number - 1));
+
+	/* Bare, it would fail for a group that took no part, even under ? or *. */
+	appendStringInfo(&t->out, "(?:\\%d)", list_nth_int(t->groups, number - 1));
 }
 
 /* After "(".  Returns false for one such as (?i), which only changes *modes. */

@@ -21,7 +21,7 @@
 
 static MemoryContext context;
 static StringMap *positions; /* in "answers", from 1 */
-static List *answers;		 /* of char *; NULL for a spelling that means nothing */
+static List *answers;		 /* a code or NULL; or a list of merged values */
 static uint64 generation;
 static Moment asked_at;
 
@@ -67,7 +67,7 @@ spellings_generation(void)
 	uint64 latest = vocabulary_generation();
 
 	if (moment_advance(&asked_at) &&
-		(latest != generation || list_length(answers) == MAX_ANSWERS))
+		(latest != generation || list_length(answers) >= MAX_ANSWERS))
 	{
 		generation = latest;
 		positions = NULL;
@@ -119,4 +119,20 @@ spellings_resolve(const char *attr, const char *spelling, int len)
 	}
 	pfree(question);
 	return code;
+}
+
+const List *
+spellings_merged(const char *attr)
+{
+	(void) spellings_generation();
+	if (string_map_get(positions, attr) == 0)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(context);
+		List *merged = vocabulary_merged_values(attr);
+
+		answers = lappend(answers, merged);
+		*string_map_enter(positions, attr) = list_length(answers);
+		MemoryContextSwitchTo(caller);
+	}
+	return list_nth(answers, string_map_get(positions, attr) - 1);
 }

@@ -108,7 +108,7 @@ emit_in(Compiler *compiler, const Filter *filter, TermKind kind, Bytes name)
 	emit_terms(compiler, KEY_IN, kind, name, values, nvalues);
 }
 
-/* Terms spell numbers out, and 1e100000 would take a hundred kilobytes. */
+/* A time has many spellings, and that of 1e100000 would take a hundred kilobytes. */
 static bool
 operands_are_terms(const Filter *filter)
 {
@@ -121,7 +121,7 @@ operands_are_terms(const Filter *filter)
 				operand->type != jbvString && operand->type != jbvBool)
 			return false;
 	}
-	return true;
+	return filter->ntimes == 0;
 }
 
 /* Null also matches a SKU that lacks the attribute. */

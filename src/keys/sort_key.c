@@ -12,6 +12,7 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 
+#include "document/extended.h"
 #include "filter/filter.h"
 #include "keys/keys.h"
 #include "vocabulary/plain_text.h"
@@ -147,6 +148,14 @@ consider(FirstKey *keys, SortTag tag, const JsonbValue *value)
 	}
 }
 
+static void
+consider_value(FirstKey *keys, const JsonbValue *value)
+{
+	JsonbValue sortable = value != NULL ? extended_sortable(value) : jv_null();
+
+	consider(keys, tag_of(&sortable), &sortable);
+}
+
 /* An array sorts by whichever of its elements comes first. */
 static bool
 consider_field(const JsonbValue *value, void *keys)
@@ -156,14 +165,14 @@ consider_field(const JsonbValue *value, void *keys)
 
 	if (tag_of(value) != TAG_ARRAY)
 	{
-		consider(keys, tag_of(value), value);
+		consider_value(keys, value);
 		return false;
 	}
 	scan = jv_scan(value);
 	if (scan.length == 0)
 		consider(keys, TAG_EMPTY_ARRAY, NULL);
 	while (jv_next(&scan, NULL, &element))
-		consider(keys, tag_of(&element), &element);
+		consider_value(keys, &element);
 	return false;
 }
 
@@ -175,7 +184,7 @@ sort_key_of(const JsonbValue *product, const FieldPath *path, bool descending,
 
 	initStringInfo(&keys.first);
 	initStringInfo(&keys.candidate);
-	path_walk_ends(path, product, consider_field, &keys);
+	path_walk_sorted(path, product, consider_field, &keys);
 	if (keys.first.len == 0)
 		consider(&keys, TAG_NULL, NULL);
 	return (Bytes){keys.first.data, keys.first.len};

@@ -11,9 +11,10 @@ typedef struct FacetValue
 {
 	Bytes term;
 	int64 products;
-	uint64 last_row;   /* so that a product counts once */
-	const char *label; /* from facet_sorted_values(); NULL if it has none */
-	char status;	   /* for simplehash */
+	uint64 last_row;		 /* so that a product counts once */
+	const char *label;		 /* from facet_sorted_values(); NULL if it has none */
+	const char *merged_into; /* the code that counts in its place, or NULL */
+	char status;			 /* for simplehash */
 } FacetValue;
 
 typedef struct Facet

@@ -9,6 +9,7 @@
 
 #include "filter/sku_conditions.h"
 #include "search/facet.h"
+#include "vocabulary/vocabulary.h"
 
 #define SH_PREFIX counted
 #define SH_ELEMENT_TYPE FacetValue
@@ -30,7 +31,20 @@ typedef struct FacetWalk
 void
 facet_begin(Facet *facet)
 {
+	List *merged =
+		facet->kind == TERM_ATTR ? vocabulary_merged_values(facet->name.data) : NIL;
+	ListCell *cell;
+
 	facet->values = counted_create(CurrentMemoryContext, 32, NULL);
+	foreach(cell, merged)
+	{
+		const MergedValue *old = lfirst(cell);
+		FacetValue *value =
+			counted_insert(facet->values, bytes_of(old->code), &(bool){false});
+
+		value->products = 0;
+		value->merged_into = old->into;
+	}
 }
 
 static void
@@ -39,12 +53,18 @@ count_term(const Facet *facet, Bytes term, uint64 row)
 	bool found;
 	FacetValue *value = counted_insert(facet->values, term, &found);
 
+	if (found && value->merged_into != NULL)
+	{
+		term = bytes_of(value->merged_into);
+		value = counted_insert(facet->values, term, &found);
+	}
 	if (!found)
 	{
 		value->term.data = memcpy(MemoryContextAlloc(facet->values->ctx, term.len),
 								  term.data, term.len);
 		value->products = 0;
 		value->label = NULL;
+		value->merged_into = NULL;
 	}
 	else if (value->last_row == row)
 		return;

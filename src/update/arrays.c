@@ -7,6 +7,7 @@
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
 
+#include "document/extended.h"
 #include "document/product.h"
 #include "update/update.h"
 
@@ -175,8 +176,9 @@ sorted_items(const JsonbValue *array, const FieldPath *sort_by, int direction)
 	for (int i = 0; i < length; i++)
 	{
 		JsonbValue element = jv_element(array, i);
+		JsonbValue key = sort_key(sort_by, element);
 
-		items[i] = (SortItem){sort_key(sort_by, element), element, i};
+		items[i] = (SortItem){extended_sortable(&key), element, i};
 	}
 	qsort_arg(items, length, sizeof(SortItem), compare_items, &direction);
 	return items;
@@ -319,6 +321,7 @@ pull_prepare(Change *change, Place place)
 		pull->of_element = true;
 		pull->filter = filter_among(&values, place);
 	}
+	change->pulled = pull->filter;
 }
 
 void

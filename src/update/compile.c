@@ -6,6 +6,7 @@
 
 #include "miscadmin.h"
 
+#include "document/extended.h"
 #include "support/compat.h"
 #include "update/update.h"
 
@@ -179,6 +180,10 @@ compile_change(const UpdateOperator *op, const JsonbValue *dotted,
 	change->op = op;
 	change->path = path;
 	change->operand = *operand;
+
+	/* What $pull takes is a filter, which reads the wrappers itself. */
+	if (op->apply != pull_apply && extended_unwrap_all(&change->operand))
+		change->operand = jv_root(jv_to_jsonb(&change->operand));
 	change->nvalues = 1;
 	change->step_filters = palloc0(path.nsteps * sizeof(Filter *));
 	for (int i = 0; i < path.nsteps; i++)

@@ -8,6 +8,7 @@
 #include "utils/builtins.h"
 #include "utils/timestamp.h"
 
+#include "document/extended.h"
 #include "document/product.h"
 #include "update/update.h"
 
@@ -80,20 +81,31 @@ mul_apply(const Target *target, JsonbValue *value, bool created)
 static void
 bound_prepare(Change *change, Place place)
 {
+	query_expect_operand(!extended_is_ordered(&change->operand), change->op->name,
+						 "a value that JSON can hold", &change->operand);
 	place_normalize(place, &change->operand);
+}
+
+static int
+compare_operand(const Target *target, const JsonbValue *value)
+{
+	JsonbValue operand = extended_sortable(&target->change->operand);
+	JsonbValue stored = extended_sortable(value);
+
+	return value_compare(&operand, &stored);
 }
 
 static void
 min_apply(const Target *target, JsonbValue *value, bool created)
 {
-	if (created || value_compare(&target->change->operand, value) < 0)
+	if (created || compare_operand(target, value) < 0)
 		*value = target->change->operand;
 }
 
 static void
 max_apply(const Target *target, JsonbValue *value, bool created)
 {
-	if (created || value_compare(&target->change->operand, value) > 0)
+	if (created || compare_operand(target, value) > 0)
 		*value = target->change->operand;
 }
 

@@ -44,6 +44,7 @@ struct Change
 	JsonbValue operand;
 	int nvalues; /* that it writes to each target: more than 1 with $each */
 	const FieldPath *renamed; /* the field that $rename moves here, or NULL */
+	const Filter *pulled;	  /* the condition of a $pull, or NULL */
 	void *prepared;
 };
 

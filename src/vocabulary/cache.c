@@ -38,7 +38,8 @@ typedef struct CachedMeaning
 typedef struct CachedTerms
 {
 	char scope[NAMEDATALEN];
-	List *terms; /* of Term *, in display order */
+	List *terms;  /* of Term *, in display order */
+	List *merged; /* of MergedValue * */
 } CachedTerms;
 
 static MemoryContext cache_context = NULL;
@@ -229,12 +230,32 @@ compare_for_display(const ListCell *cell1, const ListCell *cell2)
 	return strcmp(a->code, b->code);
 }
 
-static List *
+static void
+keep_term(CachedTerms *loaded, Term term)
+{
+	if (term.merged_into != NULL)
+	{
+		MergedValue *merged = palloc(sizeof(MergedValue));
+
+		strlcpy(merged->code, term.code, sizeof(merged->code));
+		strlcpy(merged->into, term.merged_into, sizeof(merged->into));
+		loaded->merged = lappend(loaded->merged, merged);
+		return;
+	}
+	term.code = pstrdup(term.code);
+	term.label = pstrdup(term.label);
+	if (term.labels != NULL)
+		term.labels = DatumGetJsonbPCopy(JsonbPGetDatum(term.labels));
+	loaded->terms =
+		lappend(loaded->terms, memcpy(palloc(sizeof(Term)), &term, sizeof(Term)));
+}
+
+static CachedTerms
 load_terms(const char *scope)
 {
 	MemoryContext caller = MemoryContextSwitchTo(scratch_context);
 	List *codes = enums_list_terms(scope);
-	List *terms = NIL;
+	CachedTerms loaded = {0};
 	ListCell *cell;
 
 	foreach(cell, codes)
@@ -242,25 +263,19 @@ load_terms(const char *scope)
 		Term term = tables_read_term(scope, lfirst(cell));
 
 		CHECK_FOR_INTERRUPTS();
-		if (term.merged_into != NULL)
-			continue;
 		MemoryContextSwitchTo(cache_context);
-		term.code = pstrdup(term.code);
-		term.label = pstrdup(term.label);
-		if (term.labels != NULL)
-			term.labels = DatumGetJsonbPCopy(JsonbPGetDatum(term.labels));
-		terms = lappend(terms, memcpy(palloc(sizeof(Term)), &term, sizeof(Term)));
+		keep_term(&loaded, term);
 		MemoryContextSwitchTo(scratch_context);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(scratch_context);
 
-	list_sort(terms, compare_for_display);
-	return terms;
+	list_sort(loaded.terms, compare_for_display);
+	return loaded;
 }
 
 /* Good until the next look-up. */
-static List *
+static const CachedTerms *
 cached_terms(const char *scope)
 {
 	CachedTerms *listing;
@@ -269,18 +284,19 @@ cached_terms(const char *scope)
 	listing = hash_search(listings, scope, HASH_FIND, NULL);
 	if (listing == NULL)
 	{
-		List *terms = load_terms(scope);
+		CachedTerms loaded = load_terms(scope);
 
 		listing = hash_search(listings, scope, HASH_ENTER, NULL);
-		listing->terms = terms;
+		listing->terms = loaded.terms;
+		listing->merged = loaded.merged;
 	}
-	return listing->terms;
+	return listing;
 }
 
 List *
 vocabulary_attrs(void)
 {
-	List *terms = cached_terms(ATTR_SCOPE);
+	List *terms = cached_terms(ATTR_SCOPE)->terms;
 	List *names = NIL;
 	ListCell *cell;
 
@@ -298,7 +314,7 @@ vocabulary_values(const char *attr)
 List *
 vocabulary_values_in(const char *attr, const char *locale)
 {
-	List *terms = enums_have_term(ATTR_SCOPE, attr) ? cached_terms(attr) : NIL;
+	List *terms = enums_have_term(ATTR_SCOPE, attr) ? cached_terms(attr)->terms : NIL;
 	List *values = NIL;
 	ListCell *cell;
 
@@ -317,9 +333,22 @@ vocabulary_values_in(const char *attr, const char *locale)
 }
 
 List *
+vocabulary_merged_values(const char *attr)
+{
+	List *merged =
+		enums_have_term(ATTR_SCOPE, attr) ? list_copy(cached_terms(attr)->merged) : NIL;
+	ListCell *cell;
+
+	foreach(cell, merged)
+		lfirst(cell) =
+			memcpy(palloc(sizeof(MergedValue)), lfirst(cell), sizeof(MergedValue));
+	return merged;
+}
+
+List *
 cache_current_codes(const char *scope)
 {
-	List *terms = cached_terms(scope);
+	List *terms = cached_terms(scope)->terms;
 	List *codes = NIL;
 	ListCell *cell;
 

@@ -24,6 +24,12 @@ typedef struct AttrValue
 	bool retired;
 } AttrValue;
 
+typedef struct MergedValue
+{
+	char code[MAX_CODE_BYTES + 1];
+	char into[MAX_CODE_BYTES + 1];
+} MergedValue;
+
 /* enums.c: exact spellings, without reading a table */
 extern Oid vocabulary_enum_type(const char *name, int len); /* or InvalidOid */
 extern bool vocabulary_enum_has(Oid enum_type, const char *code, int len);
@@ -37,7 +43,11 @@ extern char *vocabulary_resolve_value(const char *attr, const char *spelling, in
 extern List *vocabulary_attrs(void);			  /* of char * */
 extern List *vocabulary_values(const char *attr); /* of AttrValue *; none is merged */
 
-/* cache.c: the same with a locale's labels, where NULL stands for sku_store.locale */
+/* cache.c: of MergedValue *.  Plain SQL can still store such a code. */
+extern List *vocabulary_merged_values(const char *attr);
+
+/* cache.c: vocabulary_values() with a locale's labels, where NULL stands for
+ * sku_store.locale */
 extern List *vocabulary_values_in(const char *attr, const char *locale);
 
 /*

@@ -7,13 +7,16 @@ Needs mongod and pymongo.  Starts a throwaway server on a private socket.
 import argparse
 import collections
 import contextlib
+import json
 import subprocess
 import tempfile
 import urllib.parse
 
 import pymongo
+from bson import json_util
 
 import cases
+import extended
 import patterns
 import recording
 
@@ -116,6 +119,27 @@ class Recorder:
         return row, f"matched {min(row[-1][0], 1)}" if row[-1][1] == 0 else None
 
 
+def extended_rows(collection, seed, count):
+    """The products, and then each call with its answer."""
+
+    def typed(value):
+        return json_util.loads(json.dumps(value))
+
+    source = extended.Extended(cases.Cases(seed))
+    collection.insert_many(typed(source.products))
+    yield source.products
+    for _ in range(count // 2):
+        filter_, sort = source.find()
+        found = collection.find(typed(filter_)).sort([*sort.items(), ("_id", 1)])
+        yield ["find", filter_, sort, [doc["_id"] for doc in found]]
+
+        filter_, update = source.update()
+        before = collection.find_one_and_update(filter_, typed(update))
+        after = collection.find_one_and_replace(filter_, before)
+        changes = recording.changes(*map(extended.comparable, (before, after)))
+        yield ["update", filter_, update, from_mongo(list(changes))]
+
+
 def collect(rows, count, make):
     """Fills rows from make(), which returns a row and its kind of dullness."""
     dull = collections.Counter()
@@ -137,6 +161,7 @@ def main():
     parser.add_argument("--filters", type=int, default=1200)
     parser.add_argument("--updates", type=int, default=900)
     parser.add_argument("--patterns", type=int, default=600)
+    parser.add_argument("--extended", type=int, default=400)
     options = parser.parse_args()
 
     with throwaway_server(options.mongod) as client:
@@ -150,6 +175,8 @@ def main():
         collect(updates, options.updates, recorder.random_update)
         regexes = [recorder.pattern_row({"$regex": text}) for text in patterns.FIXED]
         collect(regexes, options.patterns, recorder.random_pattern)
+        rows = extended_rows(client.shop.extended, options.seed, options.extended)
+        recording.write("extended", rows)
         recording.write("server", [{"version": client.server_info()["version"]}])
     recording.write("products", recorder.products)
     recording.write("filters", filters)

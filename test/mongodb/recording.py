@@ -4,7 +4,8 @@ products.jsonl has a product a line.  filters.jsonl has [filter, answer], where
 the answer is a hexadecimal mask of the matching products' line numbers.
 updates.jsonl has [call, filter, update, array filters, answer], where the answer
 is [matched, modified, changes].  patterns.jsonl has [condition, mask of the texts
-in patterns.py].  An answer is null if MongoDB gave an error.
+in patterns.py].  An answer is null if MongoDB gave an error.  extended.jsonl has its
+products, and then ["find", filter, sort, ids] and ["update", filter, update, changes].
 """
 
 import json

@@ -14,6 +14,7 @@ import psycopg
 from psycopg.types.json import Jsonb
 
 import cases
+import extended
 import patterns
 import recording
 
@@ -114,9 +115,30 @@ def replay_updates(connection):
         yield [call, *arguments], expected, got
 
 
+def replay_extended(connection):
+    products, *calls = recording.read("extended")
+    lines = "\n".join(map(json.dumps, products))
+    connection.execute("SELECT sku_store.create_catalog('typed', 9, '{at,times,n}')")
+    connection.execute("SELECT sku_store.import('typed', %s)", [lines])
+    stored = extended.comparable(dict(connection.execute("SELECT id, doc FROM typed")))
+    for call, *arguments, answer in calls:
+        bound = list(map(Jsonb, arguments))
+        with connection.transaction(force_rollback=True):
+            if call == "find":
+                query = "SELECT id::int FROM sku_store.find('typed', %s, %s)"
+                got = [id_ for id_, in connection.execute(query, bound)]
+            else:
+                query = "SELECT doc FROM sku_store.update_one('typed', %s, %s)"
+                ((doc,),) = connection.execute(query, bound)
+                before = stored[doc["_id"]]
+                got = list(recording.changes(before, extended.comparable(doc)))
+        yield [call, *arguments], answer, got
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=[*FILTER_QUERIES, "updates", "patterns"])
+    kinds = [*FILTER_QUERIES, "updates", "patterns", "extended"]
+    parser.add_argument("what", choices=kinds)
     what = parser.parse_args().what
     products = recording.read("products")
 
@@ -124,6 +146,8 @@ def main():
         load(connection, products)
         if what == "updates":
             results = list(replay_updates(connection))
+        elif what == "extended":
+            results = list(replay_extended(connection))
         elif what == "patterns":
             results = list(replay_patterns(connection))
         else:

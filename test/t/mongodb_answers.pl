@@ -9,7 +9,7 @@ use Test::More;
 my $node = start_node('main');
 
 for my $case ([ matches => 1200 ], [ find => 1200 ], [ updates => 900 ],
-	[ patterns => 600 ])
+	[ patterns => 600 ], [ extended => 400 ])
 {
 	my ($what, $count) = @$case;
 
