@@ -35,6 +35,9 @@ ifeq ($(PORTNAME),linux)
 SHLIB_LINK += -Wl,-Bsymbolic
 endif
 
+# These tests say when a hold lapses.
+installcheck: export PGOPTIONS += -c sku_store.clock=off
+
 .DELETE_ON_ERROR:
 
 $(CREATE_SQL): $(INSTALL_SQL)

@@ -8,6 +8,7 @@
 
 #include "planner/count_scan.h"
 #include "planner/visibility.h"
+#include "support/alarm.h"
 #include "support/statement.h"
 #include "table/direct.h"
 #include "vocabulary/vocabulary.h"
@@ -22,6 +23,7 @@ _PG_init(void)
 	statement_planner_install();
 	count_path_install();
 	visibility_guard_install();
+	alarm_define_setting();
 	direct_define_setting();
 	locale_define_setting();
 }

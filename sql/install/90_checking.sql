@@ -101,24 +101,6 @@ $$;
 COMMENT ON FUNCTION sku_store.check_stored_product IS
     'Internal: finds what is wrong with one row of a catalog';
 
-CREATE FUNCTION sku_store.check_holds(catalog regclass) RETURNS SETOF sku_store.finding
-    LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    orders regclass := sku_store.companion(catalog, 'orders');
-    overdue bigint;
-BEGIN
-    IF has_table_privilege(orders, 'SELECT') THEN
-        EXECUTE format('SELECT count(*) FROM %s WHERE expires_at < statement_timestamp()',
-                       orders) INTO overdue;
-    END IF;
-    RETURN QUERY
-    SELECT 'warning', format('holds past their time: %s', overdue),
-           format('SELECT sku_store.expire_holds(%L); -- and schedule this', catalog)
-    WHERE overdue > 0;
-END
-$$;
-COMMENT ON FUNCTION sku_store.check_holds IS 'Internal: finds holds that are past their time';
-
 CREATE FUNCTION sku_store.check_catalog(catalog regclass) RETURNS SETOF sku_store.finding
     ROWS 10 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
@@ -140,7 +122,7 @@ BEGIN
         'ORDER BY found.severity, stored.id LIMIT 1000', catalog)
     USING catalog, sku_store.catalog_key_fields(catalog);
     RETURN QUERY SELECT * FROM sku_store.check_merges(catalog);
-    RETURN QUERY SELECT * FROM sku_store.check_holds(catalog);
+    RETURN QUERY SELECT * FROM sku_store.check_clock(catalog);
     RETURN QUERY SELECT * FROM sku_store.check_held_skus(catalog);
     RETURN QUERY SELECT * FROM sku_store.check_ledger(catalog);
 END

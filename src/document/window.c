@@ -23,6 +23,7 @@
 
 #include "document/extended.h"
 #include "document/window.h"
+#include "support/alarm.h"
 #include "support/iso_time.h"
 
 #define COMPARE_AT "compare_at_price"
@@ -230,10 +231,9 @@ regular_price(const Pricing *given, const Pricing *stored, TimestampTz now)
 static JsonbValue
 regular_compare_at(const Pricing *given, const Pricing *stored, TimestampTz now)
 {
-	if (may_show_sale(given, stored, now) &&
-		is_same(&given->compare_at, &given->regular) &&
-		(!is_same(&given->price, &given->regular) ||
-		 is_same(&given->price, &given->sale)))
+	if (shows_sale_of(given, given) || (may_show_sale(given, stored, now) &&
+										is_same(&given->compare_at, &given->regular) &&
+										!is_same(&given->price, &given->regular)))
 		return given->regular_compare_at;
 
 	/* Beside a price that was lowered for good, it is a true one. */
@@ -255,6 +255,7 @@ write_form(JsonbValue *sku, const Pricing *given, const Pricing *stored,
 
 	if (is_given(&given->window) && now < given->until)
 	{
+		alarm_set(is_on ? given->until : given->from);
 		window = jv_copy_level(&given->window);
 		jv_set(&window, REGULAR, regular);
 		set_or_remove(&window, REGULAR_COMPARE_AT, is_on ? compare_at : jv_null());

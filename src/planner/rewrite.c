@@ -30,6 +30,7 @@
 #include "keys/key_filter.h"
 #include "keys/layout.h"
 #include "keys/settings.h"
+#include "support/alarm.h"
 #include "support/trial.h"
 
 PG_FUNCTION_INFO_V1(sku_matches_support);
@@ -68,6 +69,7 @@ sibling_keys(const SupportRequestSimplify *request, ArrayType **fields)
 	relation_close(relation, NoLock);
 	if (*fields == NULL)
 		return NULL;
+	alarm_note_call();
 
 	keys = copyObject(doc);
 	keys->varattno = keys->varattnosyn = layout.search_keys;

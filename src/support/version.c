@@ -17,6 +17,7 @@
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
+#include "support/alarm.h"
 #include "support/compat.h"
 #include "support/version.h"
 
@@ -67,7 +68,10 @@ version_require(void)
 	static bool watching = false;
 
 	/* An update passes through the versions between. */
-	if (is_known_to_match || creating_extension)
+	if (creating_extension)
+		return;
+	alarm_note_call();
+	if (is_known_to_match)
 		return;
 
 	/* pg_extension announces no changes, but every script defines functions. */

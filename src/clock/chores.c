@@ -1,0 +1,69 @@
+/*
+ * chores.c
+ *		What falls due: holds lapse, and sale windows start and end.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+
+#include "clock/clock.h"
+#include "document/window.h"
+#include "table/companion.h"
+
+/* Each chore has a partial index on these two columns. */
+static char *
+list_statement(const char *table, const char *time, const char *id)
+{
+	return psprintf("SELECT %s::pg_catalog.timestamptz, %s::pg_catalog.text FROM %s "
+					"WHERE %s IS NOT NULL AND (%s, %s) OPERATOR(pg_catalog.>) ($1, $2) "
+					"ORDER BY 1, 2 LIMIT $3",
+					time, id, table, time, time, id);
+}
+
+static uint64
+list_holds(const Catalog *catalog, const Args *args)
+{
+	Companion *orders = companion_open(catalog, "orders", ACCESS_WRITE);
+
+	return companion_run(orders, list_statement(orders->name, "expires_at", "order_id"),
+						 args);
+}
+
+static bool
+lapse_hold(const Catalog *catalog, const char *id)
+{
+	Args args = {0};
+
+	args_add(&args, REGCLASSOID, ObjectIdGetDatum(catalog->relid));
+	statement_run("SELECT sku_store.expire_holds($1, 1)", &args);
+	return DatumGetInt64(result_datum(0, 1)) > 0;
+}
+
+static uint64
+list_windows(const Catalog *catalog, const Args *args)
+{
+	return statement_run(
+		list_statement(catalog->name, "sku_store.keys_next_turn(search_keys)", "id"),
+		args);
+}
+
+static bool
+turn_window(const Catalog *catalog, const char *id)
+{
+	StoredProduct stored;
+	JsonbValue before;
+	JsonbValue product;
+	Problem problem;
+
+	if (!catalog_lock_product(catalog, id, &stored))
+		return true;
+	product = before = jv_root(stored.doc);
+	if (!product_settle_windows(&product, &before, &problem))
+		problem_raise(&problem);
+	if (product.type != jbvBinary)
+		catalog_write_product(catalog, id, &stored, jv_to_jsonb(&product));
+	return true;
+}
+
+const Chore lapse_holds = {"hold of order", list_holds, lapse_hold};
+const Chore turn_windows = {"sale window of product", list_windows, turn_window};
