@@ -71,6 +71,14 @@ SELECT alter_catalog('split', filter_fields => '{maker}');
 SELECT attempt('ALTER TABLE split ATTACH PARTITION split_p0 FOR VALUES WITH (MODULUS 1, REMAINDER 0)');
 SELECT relispartition FROM pg_class WHERE relname = 'split_p0';
 
+-- A partition that is made within CREATE SCHEMA follows its catalog like any other.
+ALTER TABLE split ENABLE ROW LEVEL SECURITY;
+CREATE SCHEMA regress_nested
+    CREATE TABLE part PARTITION OF public.split FOR VALUES WITH (MODULUS 1, REMAINDER 0);
+SELECT relrowsecurity FROM pg_class WHERE oid = 'regress_nested.part'::regclass;
+DROP TABLE regress_nested.part;
+DROP SCHEMA regress_nested;
+
 -- A restore may bring such a child, and check_catalog finds it.
 SET check_function_bodies = off;
 SET client_min_messages = warning;

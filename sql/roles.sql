@@ -12,6 +12,7 @@ SELECT sku_store.define_attr('color', '{black}');
 
 SET ROLE regress_owner;
 SELECT sku_store.create_catalog('products');
+SELECT sku_store.configure_catalog('products', '{"ledger": true}') -> 'ledger' AS ledger;
 GRANT SELECT ON products TO regress_reader;
 GRANT SELECT, UPDATE ON products TO regress_app;
 GRANT SELECT, INSERT, UPDATE, DELETE ON products TO regress_manager;
@@ -46,6 +47,8 @@ FROM (VALUES
     ('facets', $$SELECT * FROM facets('products')$$),
     ('export', $$SELECT * FROM export('products')$$),
     ('get_order', $$SELECT get_order('products', 'old')$$),
+    ('stock_history', $$SELECT * FROM stock_history('products', 'p')$$),
+    ('stock_levels', $$SELECT * FROM stock_levels('products')$$),
     ('check_catalog', $$SELECT * FROM check_catalog('products')$$),
     ('decrement_stock', $$SELECT decrement_stock('products', 'p', 'a', 1, 'r')$$),
     ('flash_decrement', $$CALL flash_decrement('products', 'p', 'a')$$),

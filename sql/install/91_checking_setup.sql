@@ -46,19 +46,34 @@ $$;
 COMMENT ON FUNCTION sku_store.check_rights IS
     'Internal: finds ways around a catalog''s grants and policies, and to an owner''s rights';
 
+CREATE FUNCTION sku_store.publications_allow_update(relation regclass) RETURNS boolean
+    LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'sku_publications_allow_update';
+COMMENT ON FUNCTION sku_store.publications_allow_update IS
+    'Internal: whether a table''s replica identity suits its publications';
+
+CREATE FUNCTION sku_store.check_publications(catalog regclass) RETURNS SETOF sku_store.finding
+    LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT 'error', format('the replica identity of %s stops %s', c.oid::regclass, work),
+           CASE relreplident
+           WHEN 'd' THEN '-- Publish it whole, or with a row filter on its primary key alone.'
+           ELSE format('ALTER TABLE %s REPLICA IDENTITY DEFAULT;', c.oid::regclass) END
+    FROM (SELECT relation, 'every sale' FROM sku_store.table_tree(catalog)
+          UNION ALL
+          SELECT sku_store.companions(catalog), 'the calls that change its rows'
+         ) AS written (relation, work)
+    JOIN pg_class c ON c.oid = relation
+    WHERE relkind = 'r' AND NOT sku_store.publications_allow_update(relation)
+$$;
+COMMENT ON FUNCTION sku_store.check_publications IS
+    'Internal: finds the tables that a publication keeps from being updated';
+
 CREATE FUNCTION sku_store.check_setup(catalog regclass) RETURNS SETOF sku_store.finding
     LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     SELECT 'error', format('table %s has other filter_fields, so searches miss products', child),
            'Detach it, give it the catalog''s with sku_store.alter_catalog(), and attach it again.'
     FROM sku_store.children_with_other_keys(catalog) AS child
     UNION ALL
-    SELECT DISTINCT 'error', format('the replica identity of %s stops every sale', relation),
-           format('ALTER TABLE %s REPLICA IDENTITY DEFAULT;', relation)
-    FROM sku_store.table_tree(catalog) JOIN pg_class c ON c.oid = relation,
-         pg_publication_tables JOIN pg_publication USING (pubname)
-    WHERE current_setting('server_version_num')::int >= 180000
-      AND relreplident = 'f' AND relkind = 'r' AND pubupdate AND 'search_keys' <> ALL (attnames)
-      AND format('%I.%I', schemaname, tablename) IN (relation::text, catalog::text)
+    SELECT * FROM sku_store.check_publications(catalog)
     UNION ALL
     SELECT 'error', format('trigger %I on %s does not always fire', tgname, tgrelid::regclass),
            format('ALTER TABLE %s ENABLE ALWAYS TRIGGER %I;', tgrelid::regclass, tgname)

@@ -21,7 +21,7 @@ CREATE FUNCTION sku_store.check_writes(catalog regclass) RETURNS SETOF sku_store
             AND has_column_privilege(coalesce(rolname, 'public'), catalog, 'doc', 'UPDATE')
             AND NOT has_table_privilege(coalesce(rolname, 'public'), catalog, privilege_type)
          ) AS slow (sales, cause)
-    WHERE cause IS NOT NULL
+    WHERE cause IS NOT NULL AND NOT EXISTS (SELECT FROM sku_store.check_publications(catalog))
 $$;
 COMMENT ON FUNCTION sku_store.check_writes IS
     'Internal: finds what keeps sales from writing directly';

@@ -79,7 +79,7 @@ COMMENT ON EVENT TRIGGER sku_store_follow_catalog IS
     'Internal: companion tables follow their catalog''s owner, schema and row security';
 
 CREATE EVENT TRIGGER sku_store_follow_new_partition ON ddl_command_end
-WHEN TAG IN ('CREATE TABLE') EXECUTE FUNCTION sku_store.follow_catalog();
+WHEN TAG IN ('CREATE SCHEMA', 'CREATE TABLE') EXECUTE FUNCTION sku_store.follow_catalog();
 COMMENT ON EVENT TRIGGER sku_store_follow_new_partition IS
     'Internal: a new partition gets its catalog''s owner and row security';
 
@@ -119,7 +119,8 @@ COMMENT ON FUNCTION sku_store.guard_children IS
     'Internal: refuses a partition or heir whose filter fields differ from its catalog''s';
 
 CREATE EVENT TRIGGER sku_store_guard_children ON ddl_command_end
-WHEN TAG IN ('ALTER TABLE', 'CREATE TABLE') EXECUTE FUNCTION sku_store.guard_children();
+WHEN TAG IN ('ALTER TABLE', 'CREATE SCHEMA', 'CREATE TABLE')
+EXECUTE FUNCTION sku_store.guard_children();
 ALTER EVENT TRIGGER sku_store_guard_children ENABLE ALWAYS;
 COMMENT ON EVENT TRIGGER sku_store_guard_children IS
     'Keeps the filter fields the same throughout a catalog';

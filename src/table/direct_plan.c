@@ -25,6 +25,7 @@
 
 #include "support/citus.h"
 #include "table/direct.h"
+#include "table/publications.h"
 
 PG_FUNCTION_INFO_V1(sku_direct_write_obstacle);
 
@@ -169,19 +170,12 @@ examine_primary_key(Relation table, DirectPlan *plan)
 	return "has no primary key on id alone";
 }
 
-/* The conditions under which CheckCmdReplicaIdentity() refuses an UPDATE. */
 static const char *
 examine_publications(Relation table, DirectPlan *plan)
 {
-	PublicationDesc published;
-
-	RelationBuildPublicationDesc(table, &published);
-	if (compat_publishes_identity(&published) &&
-		(!published.pubactions.pubupdate ||
-		 table->rd_rel->relreplident == REPLICA_IDENTITY_FULL ||
-		 OidIsValid(RelationGetReplicaIndex(table))))
-		return NULL;
-	return "has a replica identity that does not suit its publications";
+	return publications_allow_update(table) ?
+			   NULL :
+			   "has a replica identity that does not suit its publications";
 }
 
 /* A parent's row triggers, constraints and indexes are examined in its partitions. */

@@ -2,6 +2,7 @@
 # new database.  A block that ends in "-- ERROR:  text" must fail with that text.
 # Lines such as "--  ok | 41" must be the rows of the statement above them, but for
 # white space; "..." stands for any text.  The reference and the links are checked too.
+# The first week is followed by the database's owner, who is no superuser.
 use strict;
 use warnings;
 
@@ -64,6 +65,7 @@ sub check_page
 	my $script = join '', map { "\\warn \@block\n$_->{sql}" } @blocks;
 
 	$script =~ s/($shown_rows)/$1\\echo \@shown :ROW_COUNT\n/g;
+	$script = "SET SESSION AUTHORIZATION shopkeeper;\n$script" if $page =~ /first-week/;
 	$script = "CREATE EXTENSION sku_store;\n$script"
 	  unless $blocks[0]{sql} =~ /^\s*CREATE EXTENSION sku_store/mi;
 
@@ -97,7 +99,7 @@ for my $page (glob 'README*.md docs/*.md')
 {
 	my @blocks = blocks_of($page) or next;
 
-	query($node, 'CREATE DATABASE page');
+	query($node, 'CREATE ROLE shopkeeper; CREATE DATABASE page OWNER shopkeeper');
 	check_page($node, $page, @blocks);
 	query($node, <<~'END');
 		DROP DATABASE page WITH (FORCE);

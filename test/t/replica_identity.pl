@@ -1,4 +1,4 @@
-# check_catalog reports a replica identity just where it stops sales: from PostgreSQL 18.
+# check_catalog reports a replica identity just where it stops sales.
 use strict;
 use warnings;
 
@@ -6,28 +6,45 @@ use SkuStore::Test;
 use Test::More;
 
 my $node = start_node('main', allows_streaming => 'logical');
-my $refuses = query($node, 'SHOW server_version_num') >= 180_000;
+my %refusals = (
+	NOTHING => '55000',
+	FULL => query($node, 'SHOW server_version_num') >= 180_000 ? '42P10' : '');
 
 for my $case ([ 'plain', 'NULL', 'plain' ], [ 'parted', 1, 'parted_p0' ])
 {
 	my ($catalog, $partitions, $table) = @$case;
 	my $sale = "SELECT sku_store.decrement_stock('$catalog', 'p', 'a')";
-	my $hints = "SELECT hint FROM sku_store.check_catalog('$catalog')";
-	my $slow_way = '-- Results are the same. Remove the cause only if sales need more speed.';
+	my $check = "FROM sku_store.check_catalog('$catalog')";
 
 	query($node, <<~"END");
 		SELECT sku_store.create_catalog('$catalog', partitions => $partitions);
 		SELECT sku_store.put_product('$catalog',
 		    '{"_id": "p", "skus": [{"sku_id": "a", "attrs": {}, "price": 1, "stock": 5}]}');
 		CREATE PUBLICATION $catalog FOR TABLE $catalog WITH (publish_via_partition_root);
-		ALTER TABLE $table REPLICA IDENTITY FULL;
 		END
-	like(error_of($node, $sale), $refuses ? qr/42P10/ : qr/\A\z/, "$catalog: a sale");
-	is( query($node, $hints),
-		$refuses ? "ALTER TABLE public.$table REPLICA IDENTITY DEFAULT;\n$slow_way" : '',
-		"$catalog: what check_catalog says");
-	query($node, "$hints \\gexec");
-	is(error_of($node, $sale), '', "$catalog: it sells after that");
+	for my $identity (sort keys %refusals)
+	{
+		my $refusal = $refusals{$identity};
+
+		query($node, "ALTER TABLE $table REPLICA IDENTITY $identity");
+		like(error_of($node, $sale), $refusal ? qr/$refusal/ : qr/\A\z/,
+			"$catalog, $identity: a sale");
+		is( query($node, "SELECT severity, hint $check"),
+			$refusal ? "error|ALTER TABLE public.$table REPLICA IDENTITY DEFAULT;" : '',
+			"$catalog, $identity: what check_catalog says");
+		query($node, "SELECT hint $check \\gexec");
+		is(error_of($node, $sale), '', "$catalog, $identity: it sells after that");
+	}
 }
+
+query($node, <<~'END');
+	ALTER TABLE plain REPLICA IDENTITY DEFAULT;
+	ALTER TABLE plain_orders REPLICA IDENTITY NOTHING;
+	CREATE PUBLICATION some_rows FOR TABLE plain WHERE (version > 1), plain_orders;
+	END
+is( query($node, "SELECT problem FROM sku_store.check_catalog('plain')"),
+	"the replica identity of public.plain stops every sale\n"
+	  . 'the replica identity of public.plain_orders stops the calls that change its rows',
+	'a row filter, and a companion');
 
 done_testing();
