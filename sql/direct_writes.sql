@@ -88,7 +88,7 @@ BEGIN;
 CREATE PUBLICATION everything FOR TABLE products;
 SELECT way('products');
 ALTER TABLE products REPLICA IDENTITY NOTHING;
-SELECT problem FROM check_catalog('products') WHERE severity = 'warning';
+SELECT problem FROM check_catalog('products');
 SELECT outcome FROM decrement_stock('products', 'p', 'a');
 ROLLBACK;
 RESET client_min_messages;

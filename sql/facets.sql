@@ -28,6 +28,7 @@ SELECT facets('products', fields => '{NULL}');
 -- The option picker
 \set shirt 'document(''p'', variant(''red/s''), variant(''red/m'', 10, 0), variant(''blue/m''), variant(''blue/l'', status => ''off_shelf''))'
 SELECT * FROM sku_options(:shirt);
+SELECT * FROM sku_options(:shirt) EXCEPT SELECT * FROM sku_options(:shirt, NULL);
 SELECT * FROM sku_options(:shirt, '{"Colour": "Red", "size": null}');
 SELECT * FROM sku_options(:shirt, '{"color": "red", "size": "m"}');
 SELECT * FROM sku_options(:shirt, '{"color": "no such colour"}') WHERE availability <> 'none';

@@ -49,7 +49,9 @@ SELECT request, error_of(format('SELECT listing(''products'', %L)', request)) FR
     '{"filter": {"in_stock": "true"}}', '{"filter": {"$or": [{"in_stock": false}]}}',
     '{"sort": {"stock": 1}}', '{"sort": [{"price": 1}, {"skus.price": 1}]}', '{"facets": ["size"]}',
     '{"facets": ["price"]}', '{"fields": ["color"]}', '{"fields": ["skus.attrs.colr"]}',
+    '{"filter": {"price": {"$lt": "25"}}}', '{"filter": {"skus.attrs.color": ["red", "blue"]}}',
     '{"facets": ["skus._sku_store.shortfall"]}']) AS request;
+SELECT * FROM facets('products', '{}', '{size}');
 SELECT alter_catalog('products', filter_fields => '{status}');
 SELECT offers('{"filter": {"status": "draft"}}');
 

@@ -25,6 +25,12 @@ SELECT try('{"_id": "coat"}', update) FROM unnest(ARRAY[
     '{"$set": {"skus.1.color": "blue"}}', '{"$unset": {"stock": 1}}']::jsonb[]) AS update;
 SELECT try('{"_id": "hat"}', '{"$rename": {"status": "sku_id"}}');
 
+-- Nor does one pass that would do nothing, or store its own operator.
+SELECT try('{"_id": "coat"}', update) FROM unnest(ARRAY[
+    '{"$set": {"skus.0.Price": 1}}', '{"$unset": {"skus.compare_at_price": 1}}',
+    '{"$set": {"views": {"$inc": 1}}}', '{"$set": {"skus.0.status": "out_of_stock"}}',
+    '{"$set": {"skus.0.status": "out_of_stock", "skus.0.stock": 0}}']::jsonb[]) AS update;
+
 -- A field that the product has, or that the catalog lists, is its own.
 SELECT try('{"status": "draft"}', '{"$set": {"status": "live"}}');
 BEGIN;

@@ -51,7 +51,7 @@ COMMENT ON FUNCTION sku_store.facets IS
 
 CREATE FUNCTION sku_store.sku_options(doc jsonb, selected jsonb = '{}')
     RETURNS TABLE (attr text, code text, label text, availability text)
-    AS 'MODULE_PATHNAME', 'sku_sku_options' LANGUAGE C STABLE STRICT PARALLEL SAFE ROWS 10;
+    AS 'MODULE_PATHNAME', 'sku_sku_options' LANGUAGE C STABLE PARALLEL SAFE ROWS 10;
 COMMENT ON FUNCTION sku_store.sku_options IS
     'A product''s options, and whether each can be bought with the others selected';
 

@@ -54,7 +54,7 @@ compile_edit(Edit *edit)
 	edit->filter = filter_compile(edit->filter_source);
 	edit->update =
 		update_compile(edit->update_source, edit->filter, edit->array_filters);
-	edit_check_filters(edit->catalog, edit->update);
+	edit_check_update(edit->catalog, edit->update);
 	edit->misplaced = edit_misplaced_paths(edit->catalog, edit->update);
 	MemoryContextSwitchTo(caller);
 }
@@ -115,6 +115,7 @@ edit_locked_product(Edit *edit, const char *id, StoredProduct stored)
 {
 	JsonbValue before = jv_root(stored.doc);
 	JsonbValue after = before;
+	JsonbValue result;
 	Jsonb *doc;
 
 	if (!update_apply(edit->update, &after))
@@ -123,8 +124,9 @@ edit_locked_product(Edit *edit, const char *id, StoredProduct stored)
 	edit_check_created(edit->catalog, edit->misplaced, &before, &after);
 
 	doc = checked_result(&after, &before, stock_rule_of(edit->update));
-	after = jv_root(doc);
-	if (!jv_equal(&after, &before))
+	result = jv_root(doc);
+	edit_check_statuses(edit->update, &before, &after, &result);
+	if (!jv_equal(&result, &before))
 	{
 		stored.version = catalog_write_product(edit->catalog, id, &stored, doc);
 		stored.doc = doc;

@@ -10,6 +10,7 @@
 #include "miscadmin.h"
 
 #include "editing/edit_checks.h"
+#include "filter/sku_conditions.h"
 #include "table/misplaced.h"
 #include "vocabulary/vocabulary.h"
 
@@ -80,8 +81,42 @@ check_leaf(const Filter *leaf, const FieldPath *path, bool negated, void *contex
 		check_values(leaf, path);
 }
 
+/* MongoDB refuses the others, but lets $unset and its kin do nothing. */
+static void
+require_chosen_skus(const FieldPath *path)
+{
+	FieldPath rest = {path->nsteps - 1, path->steps + 1};
+
+	if (path_is_sku_field(path) && !step_is_positional(path->steps[1]))
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("path \"%s\" picks no SKU", path_to_cstring(path)),
+			errhint(
+				"Use \"skus.$[].%s\" for every SKU, or pick some with $ or $[name].",
+				path_to_cstring(&rest)));
+}
+
+/* As in {"$set": {"n": {"$inc": 1}}}, which would store the operator. */
+static void
+refuse_inner_operator(const Change *change)
+{
+	JsonbValue key, member;
+
+	if (!change->op->creates || !jv_is_object(&change->operand))
+		return;
+	for (JvScan scan = jv_scan(&change->operand); jv_next(&scan, &key, &member);)
+	{
+		if (update_operator_named(&key) != NULL)
+			ereport(
+				ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("update operator %s is misplaced", jv_describe(&key)),
+				errhint(
+					"Operators go around fields, as in {\"$inc\": {\"views\": 1}}."));
+	}
+}
+
 void
-edit_check_filters(const Catalog *catalog, const Update *update)
+edit_check_update(const Catalog *catalog, const Update *update)
 {
 	Checked of_sku = {catalog, true};
 	ListCell *cell;
@@ -94,8 +129,11 @@ edit_check_filters(const Catalog *catalog, const Update *update)
 		const FieldPath *path = &change->path;
 
 		CHECK_FOR_INTERRUPTS();
+		refuse_inner_operator(change);
 		if (strcmp(path->steps[0], "skus") != 0)
 			continue;
+		if (!change->op->creates && !change->op->renames)
+			require_chosen_skus(path);
 		if (path->nsteps > 1 && change->step_filters[1] != NULL)
 			filter_visit_leaves(change->step_filters[1], (FieldPath){0}, check_leaf,
 								&of_sku);
@@ -161,5 +199,52 @@ edit_check_created(const Catalog *catalog, const List *misplaced,
 			misplaced_report(path, psprintf("skus.%s%s",
 											path->nsteps > 2 ? path->steps[1] : "$[]",
 											strchr(meaning, '.')));
+	}
+}
+
+static bool
+sku_has_status(const JsonbValue *product, int index, SkuStatus status)
+{
+	JsonbValue skus = product_skus(product);
+	JsonbValue sku = index < jv_length(&skus) ? jv_element(&skus, index) : jv_null();
+	JsonbValue value;
+
+	return jv_field(&sku, "status", &value) &&
+		   jv_is_string(&value, status_name(status));
+}
+
+static bool
+sets_out_of_stock(const Update *update)
+{
+	ListCell *cell;
+
+	foreach(cell, update->changes)
+	{
+		const Change *change = lfirst(cell);
+
+		if (change->op->creates && change->path.nsteps == 3 &&
+			strcmp(change->path.steps[2], "status") == 0 &&
+			jv_is_string(&change->operand, status_name(STATUS_OUT_OF_STOCK)))
+			return true;
+	}
+	return false;
+}
+
+void
+edit_check_statuses(const Update *update, const JsonbValue *before,
+					const JsonbValue *asked, const JsonbValue *stored)
+{
+	JsonbValue skus = product_skus(stored);
+
+	if (!sets_out_of_stock(update))
+		return;
+	for (int i = 0; i < jv_length(&skus); i++)
+	{
+		if (sku_has_status(asked, i, STATUS_OUT_OF_STOCK) &&
+			!sku_has_status(before, i, STATUS_OUT_OF_STOCK) &&
+			sku_has_status(stored, i, STATUS_IN_STOCK))
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("a SKU that keeps units cannot be out_of_stock"),
+					errhint("Set its stock to 0, or its status to off_shelf."));
 	}
 }

@@ -9,6 +9,7 @@
 #include "utils/builtins.h"
 
 #include "search/facet.h"
+#include "table/misplaced.h"
 #include "vocabulary/vocabulary.h"
 
 #define MAX_FACET_FIELDS 100
@@ -165,6 +166,8 @@ sku_facets(PG_FUNCTION_ARGS)
 											   named_paths(PG_GETARG_ARRAYTYPE_P(2)));
 	ListCell *cell;
 
+	foreach(cell, facets)
+		misplaced_refuse(search.catalog, &((Facet *) lfirst(cell))->path);
 	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
 	SPI_connect();
 	facets_count(&search, &(Counts){.facets = facets});

@@ -159,15 +159,19 @@ return_options(const ReturnSetInfo *result, const char *attr, const JsonbValue *
 Datum
 sku_sku_options(PG_FUNCTION_ARGS)
 {
-	JsonbValue product = jv_root(PG_GETARG_JSONB_P(0));
-	JsonbValue skus = product_skus(&product);
-	JsonbValue selected = jv_root(PG_GETARG_JSONB_P(1));
+	JsonbValue selected = PG_ARGISNULL(1) ? jv_object() : jv_root(PG_GETARG_JSONB_P(1));
 	JsonbValue selection = normalize_selection(&selected);
+	JsonbValue product;
+	JsonbValue skus;
 	ListCell *cell;
 
+	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
+	if (PG_ARGISNULL(0))
+		return (Datum) 0;
+	product = jv_root(PG_GETARG_JSONB_P(0));
+	skus = product_skus(&product);
 	for (int i = 0; i < jv_length(&skus); i++)
 		follow_merges(&skus, i);
-	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
 	foreach(cell, vocabulary_attrs())
 	{
 		JsonbValue codes = availability_by_code(&skus, &selection, lfirst(cell));

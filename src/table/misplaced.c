@@ -40,13 +40,13 @@ catalog_lists_field(const Catalog *catalog, const char *path)
 }
 
 static char *
-meaning_of_name(const char *name)
+meaning_of_name(const char *name, bool in_skus)
 {
 	char *attr;
 
 	for (size_t i = 0; i < lengthof(sku_names); i++)
 	{
-		if (strcmp(name, sku_names[i].name) == 0)
+		if ((in_skus ? pg_strcasecmp : strcmp)(name, sku_names[i].name) == 0)
 			return pstrdup(sku_names[i].meaning);
 	}
 	attr = spellings_resolve(NULL, name, (int) strlen(name));
@@ -64,7 +64,7 @@ misplaced_meaning(const Catalog *catalog, const FieldPath *path)
 	char *given;
 
 	if (in_skus ? path->nsteps == 2 || picks_sku : path->nsteps == 1)
-		meaning = meaning_of_name(last);
+		meaning = meaning_of_name(last, in_skus);
 	else if (path->nsteps == 2 && strcmp(path->steps[0], "attrs") == 0)
 		meaning = psprintf("skus.attrs.%s", last);
 	if (meaning == NULL)

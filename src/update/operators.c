@@ -142,13 +142,23 @@ static const UpdateOperator operators[] = {
 };
 
 const UpdateOperator *
-update_operator(const JsonbValue *name)
+update_operator_named(const JsonbValue *name)
 {
 	for (size_t i = 0; i < lengthof(operators); i++)
 	{
 		if (jv_is_string(name, operators[i].name))
 			return &operators[i];
 	}
+	return NULL;
+}
+
+const UpdateOperator *
+update_operator(const JsonbValue *name)
+{
+	const UpdateOperator *op = update_operator_named(name);
+
+	if (op != NULL)
+		return op;
 	if (!query_is_operator(name))
 		ereport(
 			ERROR,

@@ -99,6 +99,8 @@ extern int update_position(const Filter *filter, const FieldPath *path,
 						   const JsonbValue *array);
 
 /* operators.c */
+extern const UpdateOperator *
+update_operator_named(const JsonbValue *name); /* or NULL */
 extern const UpdateOperator *update_operator(const JsonbValue *name);
 extern void update_expect_target(bool holds, const Target *target, const char *expected,
 								 const JsonbValue *found);

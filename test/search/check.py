@@ -87,6 +87,8 @@ class Listing:
     def __init__(self, work, products, text_fields):
         text = work.text() if text_fields and work.chance(0.4) else ""
         filter_ = {} if text and work.chance(0.6) else work.filter()
+        while '"10"' in dumps(filter_):  # a listing refuses a price that is a string
+            filter_ = work.filter()
         filter_, question = self.in_the_answers_names(work, filter_)
         self.mentioned = question.tree.fields() | {"skus.status"}
         shown = list(listing_oracle.shown(products, text_fields, text))
