@@ -119,6 +119,7 @@ void
 edit_check_update(const Catalog *catalog, const Update *update)
 {
 	Checked of_sku = {catalog, true};
+	List *array_filters = NIL;
 	ListCell *cell;
 
 	filter_visit_leaves(update->filter, (FieldPath){0}, check_leaf,
@@ -135,14 +136,16 @@ edit_check_update(const Catalog *catalog, const Update *update)
 		if (!change->op->creates && !change->op->renames)
 			require_chosen_skus(path);
 		if (path->nsteps > 1 && change->step_filters[1] != NULL)
-			filter_visit_leaves(change->step_filters[1], (FieldPath){0}, check_leaf,
-								&of_sku);
+			array_filters =
+				list_append_unique_ptr(array_filters, change->step_filters[1]);
 		if (path->nsteps == 1 && change->pulled != NULL)
 			filter_visit_leaves(change->pulled,
 								filter_tests_value(&change->operand) ? (FieldPath){0} :
 																	   *path,
 								check_leaf, &of_sku);
 	}
+	foreach(cell, array_filters)
+		filter_visit_leaves(lfirst(cell), (FieldPath){0}, check_leaf, &of_sku);
 }
 
 List *

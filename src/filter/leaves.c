@@ -27,6 +27,7 @@ visit_node(const Filter *filter, FieldPath path, bool negated, LeafVisitor visit
 	ListCell *cell;
 
 	check_stack_depth();
+	CHECK_FOR_INTERRUPTS();
 	if (filter->kind >= FILTER_IN)
 	{
 		path = join_paths(path, &filter->path);
@@ -35,6 +36,8 @@ visit_node(const Filter *filter, FieldPath path, bool negated, LeafVisitor visit
 	negated ^= filter->kind == FILTER_NOT || filter->kind == FILTER_NEGATED;
 	foreach(cell, filter->children)
 		visit_node(lfirst(cell), path, negated, visit, context);
+	if (filter->kind >= FILTER_IN)
+		pfree(path.steps);
 }
 
 void

@@ -187,6 +187,8 @@ CATALOG_OPTIONS = [
 OWN_FILTERS = [
     {"skus.attrs.length": {"$gt": 100}},
     {"skus": {"$elemMatch": {"attrs.size": {"$gte": 1, "$lt": 9}}}},
+    {"in_stock": False, "price": {"$lt": {"$numberDouble": "Infinity"}}},
+    {"_id": {"$gt": 7}, "a": {"$lte": {"$date": "2025-01-01T08:00:00.5+08:00"}}},
     {"a": {"$in": [{"$date": "2025-01-01T00:00:00Z"}, {"$oid": "65a0c0ffee" * 2}]}},
 ]
 TYPED = [None, "new sa", "acme", "滑雪手套 É", "a&b:* \\'"]

@@ -57,20 +57,18 @@ def shown(products, text_fields, text):
             yield {**product, "skus": skus}
 
 
-def passes(tree, product, sku):
-    """Whether the whole filter holds for this SKU.  A $nor holds if none passes."""
-    if not isinstance(tree, oracle.Branch):
-        return tree.holds(product, {"skus": [sku]})
-    if tree.name == "$nor":
-        return not any(passing(child, product) for child in tree.children)
-    combine = all if tree.name == "$and" else any
-    return combine(passes(child, product, sku) for child in tree.children)
-
-
 def passing(tree, product):
-    if not tree.sku_conditions():
-        return product["skus"] if passes(tree, product, None) else []
-    return [sku for sku in product["skus"] if passes(tree, product, sku)]
+    """The SKUs for which the whole filter holds.  A $nor holds if none passes."""
+    skus = product["skus"]
+    if not isinstance(tree, oracle.Branch):
+        if not tree.on_skus:
+            return skus if tree.holds(product) else []
+        return [sku for sku in skus if tree.holds({"skus": [sku]})]
+    parts = [set(map(id, passing(child, product))) for child in tree.children]
+    if tree.name == "$nor":
+        return [] if any(parts) else skus
+    combine = all if tree.name == "$and" else any
+    return [sku for sku in skus if combine(id(sku) in part for part in parts)]
 
 
 def matches(tree, products):
