@@ -4,7 +4,7 @@
  */
 #include "postgres.h"
 
-#include "access/table.h"
+#include "access/relation.h"
 #include "fmgr.h"
 #include "utils/rel.h"
 
@@ -29,9 +29,12 @@ publications_allow_update(Relation table)
 Datum
 sku_publications_allow_update(PG_FUNCTION_ARGS)
 {
-	Relation table = table_open(PG_GETARG_OID(0), AccessShareLock);
-	bool allowed = publications_allow_update(table);
+	Relation table = try_relation_open(PG_GETARG_OID(0), AccessShareLock);
+	bool allowed;
 
-	table_close(table, AccessShareLock);
+	if (table == NULL)
+		PG_RETURN_NULL();
+	allowed = publications_allow_update(table);
+	relation_close(table, AccessShareLock);
 	PG_RETURN_BOOL(allowed);
 }
