@@ -91,6 +91,7 @@ SELECT get_order('products', 'mixed');
 RESET ROLE;
 SELECT order_id, state FROM ledger ORDER BY 1;
 TABLE shelf;
+SELECT outcome FROM confirm_order('products', 'mixed');
 DELETE FROM products WHERE id = 'theirs';
 SET ROLE regress_app;
 :answer cancel_order('products', 'mixed');

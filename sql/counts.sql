@@ -28,7 +28,7 @@ SELECT outcome FROM put_product('products', :'stale'::jsonb || '{"name": "Tee"}'
 SELECT modified_count FROM update_one('products', '{"_id": "tee"}',
     jsonb_build_object('$set', jsonb_build_object('skus', :'stale'::jsonb -> 'skus')));
 SELECT import('products', :'stale', '{"stock": "replace"}') -> 'updated';
-SELECT outcome FROM set_stock('products', 'tee', 'a', 0);
+SELECT outcome FROM set_stock('products', 'tee', 'a', 0, expected => 0);
 SELECT count(*) FROM (SELECT export('products', 'csv') UNION SELECT export('products', 'jsonl'))
     AS e (line) WHERE line LIKE '%shortfall%';
 SELECT * FROM levels;
@@ -49,24 +49,25 @@ SELECT * FROM levels;
 SELECT modified_count FROM update_one('products', '{}', '{"$inc": {"skus.0.stock": 4}}');
 SELECT * FROM levels;
 SELECT tally('tee.a', 1);
-SELECT stock FROM set_stock('products', 'tee', 'a', 4);
+SELECT stock FROM set_stock('products', 'tee', 'a', 4, expected => 0);
 SELECT tally('tee.a', 1);
 CALL set_field('tee', 0, 'status', '"off_shelf"');
 CALL set_field('tee', 0, 'stock', '6');
 SELECT * FROM levels;
 
--- A confirmed hold's units are still owed.
+-- A hold cannot be confirmed until its units are there.
 SELECT tally('tee.a', 7);
 SELECT outcome FROM confirm_order('products', 'h3');
 SELECT * FROM levels;
 SELECT stock FROM increment_stock('products', 'tee', 'a', 5);
+SELECT outcome FROM confirm_order('products', 'h3');
 
 -- A shop's own field "shortfall" is just a field.
 CALL stock_up('tee', '{0}');
 CALL set_field('tee', 0, 'shortfall', '4');
 SELECT stock FROM increment_stock('products', 'tee', 'a', 5);
 SELECT tally('tee.a', 2);
-SELECT doc -> 'skus' FROM products;
+SELECT doc #> '{skus,0,shortfall}' FROM products;
 
 -- A count starts the tracking, and sets aside holds that had taken no stock.
 CALL stock_up('tee', '{NULL}');
@@ -79,7 +80,6 @@ SELECT brief(lines) FROM cancel_order('products', 'u1');
 SELECT outcome FROM confirm_order('products', 'u2');
 SELECT brief(lines) FROM cancel_order('products', 'u3');
 SELECT tally('tee.a', 9);
-SELECT doc -> 'skus' FROM products;
 
 -- A row changes only what it names.  A product is written once, or not at all.
 CALL stock_up('tee', '{5,7,1}');
@@ -89,11 +89,11 @@ SELECT * FROM update_skus('products', '[
     {"sku_id": "a", "stock": 1},
     {"sku_id": "b", "stock": 0, "price": 21, "set": {"barcode": "401"}},
     {"sku_id": "x", "on_hand": 1},
-    {"product_id": "cap", "sku_id": "a", "on_hand": 3, "price": 9.50, "status": "out_of_stock"},
+    {"product_id": "cap", "sku_id": "a", "on_hand": 3, "price": 9.50, "status": "in_stock"},
     {"product_id": "cap", "sku_id": "b", "on_hand": 3},
     {"product_id": "hat", "sku_id": "a", "on_hand": 3}]');
 SELECT * FROM shelf;
-SELECT doc #> '{skus,1}' FROM products WHERE id = 'tee';
+SELECT (doc #> '{skus,1}') - '_sku_store' FROM products WHERE id = 'tee';
 SELECT outcome FROM update_skus('products', '[{"sku_id": "c", "status": "in_stock"}]');
 SELECT count(*) FROM update_skus('products', '[]');
 
@@ -145,12 +145,3 @@ SELECT outcome, count(*), sum(stock) FROM update_skus('products', (
     FROM generate_series(1, 301) AS n)) GROUP BY 1 ORDER BY 1;
 SELECT version FROM products WHERE id = 'screws';
 DELETE FROM products WHERE id = 'screws';
-
--- A hold whose SKU is renamed has nowhere to return to, and says so.
-SELECT outcome FROM place_order('products', 'h4', cart('tee.a*2 cap.a*1'), '1 hour');
-CALL set_field('tee', 0, 'sku_id', '"new"');
-SELECT * FROM check_catalog('products');
-SELECT outcome FROM amend_order('products', 'h4', hold => '0');
-SELECT expire_holds('products');
-SELECT brief(get_order('products', 'h4') -> 'lines');
-SELECT * FROM check_catalog('products');

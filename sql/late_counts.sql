@@ -48,7 +48,7 @@ SELECT outcome FROM cancel_order('products', 'h2');
 SELECT expire_holds('products');
 SELECT outcome FROM cancel_order('products', 'h8',
     jsonb_set(cart('tee.a*8'), '{0,restock}', 'false'), 'damaged');
-SELECT outcome FROM amend_order('products', 'h16', cart('tee.a*20'));
+SELECT outcome FROM amend_order('products', 'h16', cart('tee.a*20'), request_id => 'more');
 -- Gone since: 1 confirmed and 8 damaged.  Held: 20.
 SELECT tally('tee.a', 100, :'t');
 
@@ -71,7 +71,7 @@ SELECT tally('tee.a', 1, :'t');
 SELECT stock FROM increment_stock('products', 'tee', 'a', 2);
 SELECT tally('tee.a', 5, :'t');
 
--- The stock that a SKU is stored with is no delivery.
+-- The stock that a SKU is stored with is a count too.
 SELECT clock_timestamp() AS t \gset
 CALL stock_up('new', '{5}');
 SELECT outcome FROM decrement_stock('products', 'new', 'a');

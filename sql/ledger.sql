@@ -16,8 +16,8 @@ SELECT outcome FROM decrement_stock('products', 'tee', 'c');
 CALL flash_decrement('products', 'tee', 'a');
 SELECT outcome FROM increment_stock('products', 'tee', 'a', 7, 'k2');
 SELECT outcome FROM place_order('products', 'o1', cart('tee.a*2'));
-SELECT outcome FROM amend_order('products', 'o1', cart('tee.a*4'));
-SELECT outcome FROM amend_order('products', 'o1', cart('tee.a*3'));
+SELECT outcome FROM amend_order('products', 'o1', cart('tee.a*4'), request_id => 'a1');
+SELECT outcome FROM amend_order('products', 'o1', cart('tee.a*3'), request_id => 'a2');
 SELECT outcome FROM cancel_order('products', 'o1', cart('tee.a*1'), 'k3');
 SELECT outcome FROM cancel_order('products', 'o1',
     jsonb_set(cart('tee.a*1'), '{0,restock}', 'false'), 'k4');

@@ -34,7 +34,7 @@ SELECT outcome FROM put_product('products',
     document('p', variant('red/s', 13) - 'status', variant('blue/s', 9, NULL, 'out_of_stock')));
 TABLE stored;
 SELECT outcome FROM put_product('products',
-    document('p', variant('red/s', 13, 0), variant('blue/s', 9, 7) - 'status'));
+    document('p', variant('red/s', 13, 0), variant('blue/s', 9, NULL) - 'status'));
 TABLE stored;
 
 -- A retired value stays with the SKU that has it, and goes to no other.

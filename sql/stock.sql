@@ -30,7 +30,6 @@ SELECT * FROM increment_stock('products', 'p', 'b');
 -- Untracked stock sells without a write.
 SELECT * FROM decrement_stock('products', 'p', 'c', 1000);
 SELECT * FROM increment_stock('products', 'p', 'c');
-SELECT * FROM set_stock('products', 'p', 'c', 4);
 SELECT * FROM set_stock('products', 'p', 'c', 4, expected => 0);
 CALL set_field('p', 2, 'status', '"out_of_stock"');
 SELECT * FROM decrement_stock('products', 'p', 'c');

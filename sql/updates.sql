@@ -14,7 +14,7 @@ CREATE FUNCTION edit(update jsonb, array_filters jsonb = NULL, filter jsonb = '{
             FROM update_one('products', filter, update, array_filters));
 
 -- MongoDB's sale flips the status at zero, and cannot go below.
-PREPARE sell AS SELECT matched_count, modified_count, doc #> '{skus,1}' AS sku, version
+PREPARE sell AS SELECT matched_count, modified_count, (doc #> '{skus,1}') - '_sku_store' AS sku, version
     FROM update_one('products', '{"_id": "prod_123", "skus.sku_id": "sku_123-a"}',
                     '{"$inc": {"skus.$.stock": -1}}');
 EXECUTE sell;

@@ -30,10 +30,21 @@ COMMENT ON FUNCTION sku_store.option_fields IS
 CREATE FUNCTION sku_store.configure_catalog(catalog regclass, options jsonb = '{}')
 RETURNS jsonb LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+    present jsonb;
     changed jsonb;
 BEGIN
     PERFORM sku_store.require_catalog(catalog);
-    changed := sku_store.changed_options(sku_store.catalog_options(catalog), options);
+    -- What these two mean for the stored units depends on their old values.
+    IF sku_store.changed_options(sku_store.catalog_options(catalog), options)
+       ?| '{shipping,locations}' THEN
+        EXECUTE format('LOCK %s', catalog);
+    END IF;
+    present := sku_store.catalog_options(catalog);
+    changed := sku_store.changed_options(present, options);
+    PERFORM sku_store.change_shipping(catalog, present ->> 'shipping', changed ->> 'shipping')
+    WHERE changed ? 'shipping';
+    PERFORM sku_store.change_locations(catalog, sku_store.option_fields(present, 'locations'),
+                                       sku_store.option_fields(changed, 'locations'));
     PERFORM sku_store.store_settings(catalog, jsonb_object_agg(key, value))
     FROM jsonb_each(changed) WHERE sku_store.default_settings() ? key;
     PERFORM sku_store.alter_catalog(catalog, (changed -> 'max_skus')::int,

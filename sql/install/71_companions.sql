@@ -37,6 +37,8 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
              reason text NOT NULL,
              key text,
              role text NOT NULL,
+             lineage text COLLATE "C",
+             location text,
              PRIMARY KEY (product_id, at, sku_id, pid)',
             '{}')
 $$;
@@ -121,11 +123,13 @@ BEGIN
             EXECUTE format('CREATE INDEX ON %s %s', companion, definition);
         END LOOP;
     END LOOP;
+    PERFORM sku_store.run_commands(array_agg(command))
+    FROM sku_store.missing_promise_guards(catalog);
     PERFORM sku_store.align_companions(catalog);
 END
 $$;
 COMMENT ON FUNCTION sku_store.create_companions IS
-    'Internal: makes the companion tables that a catalog lacks';
+    'Internal: makes the companion tables that a catalog lacks, and the guards of its orders';
 
 CREATE FUNCTION sku_store.drop_companions(catalog regclass) RETURNS void
 LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$

@@ -28,6 +28,20 @@ AS 'MODULE_PATHNAME', 'sku_cancel_order' LANGUAGE c;
 COMMENT ON FUNCTION sku_store.cancel_order IS
     'Gives back all that remains of an order, or the named lines with a request_id';
 
+CREATE FUNCTION sku_store.release_hold(catalog regclass, order_id text)
+RETURNS TABLE (outcome text, lines jsonb, replayed bool) ROWS 1
+AS 'MODULE_PATHNAME', 'sku_release_hold' LANGUAGE c;
+COMMENT ON FUNCTION sku_store.release_hold IS
+    'Gives back a hold, but never an order that has been paid';
+
+CREATE FUNCTION sku_store.ship_order(
+    catalog regclass, order_id text,
+    lines jsonb = NULL, location text = NULL, request_id text = NULL)
+RETURNS TABLE (outcome text, lines jsonb, replayed bool) ROWS 1
+AS 'MODULE_PATHNAME', 'sku_ship_order' LANGUAGE c;
+COMMENT ON FUNCTION sku_store.ship_order IS
+    'Takes all that remains of an order off the shelf, or the named lines with a request_id';
+
 CREATE FUNCTION sku_store.get_order(catalog regclass, order_id text) RETURNS jsonb
 AS 'MODULE_PATHNAME', 'sku_get_order' LANGUAGE c;
 COMMENT ON FUNCTION sku_store.get_order IS
@@ -43,5 +57,5 @@ CREATE FUNCTION sku_store.purge_history(catalog regclass, older_than interval)
 RETURNS bigint
 AS 'MODULE_PATHNAME', 'sku_purge_history' LANGUAGE c;
 COMMENT ON FUNCTION sku_store.purge_history IS
-    'Forgets old orders and request keys, except open holds, and counts them';
+    'Forgets old orders and request keys, except those with promised units, and counts them';
 

@@ -123,7 +123,7 @@ BEGIN
     USING catalog, sku_store.catalog_key_fields(catalog);
     RETURN QUERY SELECT * FROM sku_store.check_merges(catalog);
     RETURN QUERY SELECT * FROM sku_store.check_clock(catalog);
-    RETURN QUERY SELECT * FROM sku_store.check_held_skus(catalog);
+    RETURN QUERY SELECT * FROM sku_store.check_units(catalog);
     RETURN QUERY SELECT * FROM sku_store.check_ledger(catalog);
 END
 $$;

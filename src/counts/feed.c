@@ -3,7 +3,7 @@
  *		update_skus(): counts, prices and other fields for many SKUs at once.
  *
  * Products are locked in id order, like an order's, and written once each.  They go in
- * batches, which bound the memory and share a reading of the open holds.
+ * batches, which bound the memory and share a reading of the ledger.
  */
 #include "postgres.h"
 
@@ -49,46 +49,89 @@ compare_code_to_row(const void *code, const void *cell)
 	return strcmp(code, ((FeedRow *) lfirst((const ListCell *) cell))->address.sku_id);
 }
 
-static FeedRow *
-row_for(const FeedProduct *product, const Sku *sku)
+/* A SKU has a row for each location.  Returns how many, and the first of them. */
+static int
+rows_for(const FeedProduct *product, const JsonbValue *sku, const ListCell **first)
 {
-	const ListCell *cell =
-		bsearch(jv_cstring(&sku->sku_id), product->rows, product->nrows,
-				sizeof(ListCell), compare_code_to_row);
+	SkuFields fields = sku_fields(sku);
+	char *code = jv_cstring(&fields.value[SKU_ID]);
+	const ListCell *end = bsearch(code, product->rows, product->nrows, sizeof(ListCell),
+								  compare_code_to_row);
 
-	return cell ? lfirst(cell) : NULL;
+	if (end == NULL)
+		return 0;
+	*first = end;
+	while (*first > product->rows && compare_code_to_row(code, *first - 1) == 0)
+		(*first)--;
+	while (end < product->rows + product->nrows && compare_code_to_row(code, end) == 0)
+		end++;
+	return (int) (end - *first);
 }
 
-static FeedOutcome
-apply_row(const Feed *feed, const FeedRow *row, JsonbValue *sku)
+/* The limits come first, since a sellable stock is stated with them in force. */
+static void
+apply_units(const Feed *feed, FeedRow *row, JsonbValue *doc, int index)
 {
-	const SkuAddress *address = &row->address;
 	bool changed = false;
 
-	if (row->is_count)
+	if (row->is_count && stocktake_is_stale(feed->stocktake, doc, index, &row->count))
 	{
-		if (stocktake_is_stale(feed->stocktake, address->product_id, address->sku_id))
-			return FEED_STALE;
-		changed = stocktake_apply(feed->stocktake, address->product_id, sku, row->kind,
-								  row->units);
+		row->outcome = FEED_STALE;
+		return;
 	}
-	if (row->edits)
-		changed |= feed_row_edit(row, sku);
-	return changed ? FEED_OK : FEED_UNCHANGED;
+	if (row->backorder_limit >= 0 || row->safety_stock >= 0)
+		changed = stocktake_set_limits(feed->stocktake, doc, index,
+									   row->backorder_limit, row->safety_stock);
+	if (row->is_count)
+		changed |= stocktake_apply(feed->stocktake, doc, index, &row->count);
+	row->outcome = changed ? FEED_OK : FEED_UNCHANGED;
+}
+
+/* Returns whether the row changed a field. */
+static bool
+apply_edits(FeedRow *row, JsonbValue *doc, int index)
+{
+	JsonbValue sku;
+
+	if (row->edits == NULL || row->outcome == FEED_STALE)
+		return false;
+	sku = product_sku(doc, index).whole;
+	if (!feed_row_edit(row, &sku))
+		return false;
+	*product_edit_sku(doc, index) = sku;
+	row->outcome = FEED_OK;
+	return true;
 }
 
 static void
 answer_row(const Feed *feed, FeedRow *row, const Sku *sku)
 {
-	const SkuAddress *address = &row->address;
+	Units units;
 
+	sku_units(sku, &units);
 	row->stock = sku->stock;
-	row->shortfall = sku->count.shortfall;
-	row->held =
-		tallies_find(feed->stocktake->tallies, address->product_id, address->sku_id)
-			.held;
+	row->shortfall = units.tracked ? (int32) units_shortfall(&units) : 0;
+	row->held = units.held;
 	row->price = memcpy(MemoryContextAlloc(feed->memory, VARSIZE_ANY(sku->price)),
 						sku->price, VARSIZE_ANY(sku->price));
+}
+
+/* All of a SKU's rows show it as the last of them left it. */
+static bool
+apply_to_sku(const Feed *feed, const ListCell *rows, int count, JsonbValue *doc,
+			 int index)
+{
+	bool edited = false;
+	Sku sku;
+
+	for (int i = 0; i < count; i++)
+		apply_units(feed, lfirst(&rows[i]), doc, index);
+	for (int i = 0; i < count; i++)
+		edited |= apply_edits(lfirst(&rows[i]), doc, index);
+	sku = product_sku(doc, index);
+	for (int i = 0; i < count; i++)
+		answer_row(feed, lfirst(&rows[i]), &sku);
+	return edited;
 }
 
 static void
@@ -98,28 +141,18 @@ apply_rows(const Feed *feed, const FeedProduct *product)
 	JsonbValue skus = product_skus(&doc);
 	JvScan scan = jv_scan(&skus);
 	JsonbValue element;
-	bool changed = false;
 	bool edited = false;
 	Problem problem;
 
 	for (int i = 0; jv_next(&scan, NULL, &element); i++)
 	{
-		Sku sku = sku_read(&element);
-		FeedRow *row = row_for(product, &sku);
+		const ListCell *rows = NULL;
+		int count = rows_for(product, &element, &rows);
 
-		if (row == NULL)
-			continue;
-		row->outcome = apply_row(feed, row, &element);
-		if (row->outcome == FEED_OK)
-		{
-			*product_edit_sku(&doc, i) = element;
-			sku = sku_read(&element);
-			changed = true;
-			edited |= row->edits != NULL;
-		}
-		answer_row(feed, row, &sku);
+		if (count > 0)
+			edited |= apply_to_sku(feed, rows, count, &doc, i);
 	}
-	if (!changed)
+	if (doc.type == jbvBinary)
 		return;
 
 	/* Each row is valid, but two SKUs may have come to have the same attrs. */
@@ -178,6 +211,13 @@ run_batch(const Feed *feed, int next)
 	return next;
 }
 
+static bool
+has_last_code(List *addresses, const FeedRow *row)
+{
+	return addresses != NIL &&
+		   strcmp(((SkuAddress *) llast(addresses))->sku_id, row->address.sku_id) == 0;
+}
+
 /* The rows that have a product, in the order of locking. */
 static List *
 locate_rows(Catalog *catalog, List *rows)
@@ -185,6 +225,7 @@ locate_rows(Catalog *catalog, List *rows)
 	List *sorted = list_copy(rows);
 	List *bare_codes = NIL;
 	List *located = NIL;
+	const SkuAddress *previous = NULL;
 	ListCell *cell;
 
 	feed_rows_sort(sorted);
@@ -192,7 +233,7 @@ locate_rows(Catalog *catalog, List *rows)
 	{
 		FeedRow *row = lfirst(cell);
 
-		if (row->address.product_id == NULL)
+		if (row->address.product_id == NULL && !has_last_code(bare_codes, row))
 			bare_codes = lappend(bare_codes, &row->address);
 	}
 	if (bare_codes == NIL)
@@ -203,6 +244,11 @@ locate_rows(Catalog *catalog, List *rows)
 	{
 		FeedRow *row = lfirst(cell);
 
+		/* A code's rows for further locations follow the one that was looked up. */
+		if (row->address.product_id == NULL && previous != NULL &&
+			strcmp(previous->sku_id, row->address.sku_id) == 0)
+			row->address = *previous;
+		previous = &row->address;
 		if (row->address.ambiguous)
 			row->outcome = FEED_AMBIGUOUS;
 		else if (row->address.product_id)
@@ -210,17 +256,6 @@ locate_rows(Catalog *catalog, List *rows)
 	}
 	feed_rows_sort(located);
 	return located;
-}
-
-static bool
-counts_the_shelf(List *rows)
-{
-	ListCell *cell;
-
-	foreach(cell, rows)
-		if (((FeedRow *) lfirst(cell))->kind == STOCKTAKE_ON_HAND)
-			return true;
-	return false;
 }
 
 static void
@@ -261,12 +296,10 @@ sku_update_skus(PG_FUNCTION_ARGS)
 	feed.memory = CurrentMemoryContext;
 	feed.catalog = catalog_open(PG_GETARG_OID(0));
 	access_require(feed.catalog, ACCESS_WRITE);
-	rows = feed_rows_read(PG_GETARG_JSONB_P(1));
 	feed.stocktake = stocktake_begin(
 		feed.catalog, REASON_COUNT,
 		PG_ARGISNULL(2) ? NULL : &(TimestampTz){PG_GETARG_TIMESTAMPTZ(2)});
-	if (counts_the_shelf(rows))
-		stocktake_require_on_hand(feed.stocktake);
+	rows = feed_rows_read(feed.stocktake, PG_GETARG_JSONB_P(1));
 
 	feed.rows = locate_rows(feed.catalog, rows);
 	while (next < list_length(feed.rows))

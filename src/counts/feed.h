@@ -25,8 +25,9 @@ typedef struct FeedRow
 	int item; /* from 1 */
 	SkuAddress address;
 	bool is_count;
-	StocktakeKind kind;
-	int32 units;
+	Count count;
+	int32 backorder_limit; /* or -1 */
+	int32 safety_stock;	   /* or -1 */
 	JsonbContainer *edits; /* the row, if it has a price, a status or "set" */
 
 	FeedOutcome outcome;
@@ -37,9 +38,9 @@ typedef struct FeedRow
 } FeedRow;
 
 /* feed_rows.c: a list of FeedRow *; an error names the first row that is malformed */
-extern List *feed_rows_read(Jsonb *input);
+extern List *feed_rows_read(const Stocktake *stocktake, Jsonb *input);
 
-/* feed_rows.c: bytewise by product and SKU; an error if a SKU is named twice */
+/* feed_rows.c: by product, SKU and location; an error if two rows agree in those */
 extern void feed_rows_sort(List *rows);
 
 /* feed_rows.c: applies the row's edits to its SKU, and tells whether that changed */

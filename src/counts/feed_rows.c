@@ -20,6 +20,9 @@ typedef struct Given
 	SkuAddress address;
 	int32 on_hand; /* or -1 */
 	int32 stock;   /* or -1 */
+	int32 backorder_limit;
+	int32 safety_stock;
+	char *location;
 	Numeric price;
 	bool has_status;
 	JsonbValue set;
@@ -42,6 +45,9 @@ static const Option row_fields[] = {
 	{"on_hand", OPTION_INT, FIELD(on_hand), .max = MAX_STOCK},
 	/* In a document, a null stock means untracked, so it cannot say nothing here. */
 	{"stock", OPTION_INT, FIELD(stock), .max = MAX_STOCK, .null = NULL_IS_REFUSED},
+	{"location", OPTION_STRING, FIELD(location), AN_ID},
+	{"backorder_limit", OPTION_INT, FIELD(backorder_limit), .max = MAX_STOCK},
+	{"safety_stock", OPTION_INT, FIELD(safety_stock), .max = MAX_STOCK},
 	{"price", OPTION_PRICE, FIELD(price)},
 	{"status", OPTION_STRING, FIELD(has_status), .parse = parse_status,
 	 .takes = "\"in_stock\", \"out_of_stock\" or \"off_shelf\""},
@@ -51,7 +57,7 @@ static const Option row_fields[] = {
 static const OptionTable row_table = {
 	row_fields, "row", "field", ROW_EXAMPLE,
 	.unknown_hint =
-		"A row has sku_id, product_id, on_hand, stock, price and status. A SKU's other fields go under \"set\"."};
+		"A row has sku_id, product_id, on_hand, location, stock, backorder_limit, safety_stock, price and status. A SKU's other fields go under \"set\"."};
 
 static void
 check_set(const FeedRow *row, const JsonbValue *set)
@@ -63,7 +69,7 @@ check_set(const FeedRow *row, const JsonbValue *set)
 	{
 		char *text = jv_cstring(&name);
 
-		if (options_find(&row_table, &name) || jv_is_string(&name, COUNT_STATE_FIELD) ||
+		if (options_find(&row_table, &name) || jv_is_string(&name, STATE_FIELD) ||
 			text[0] == '$' || strchr(text, '.'))
 			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					errmsg("\"set\" of row %d cannot have the field %s", row->item,
@@ -75,9 +81,13 @@ check_set(const FeedRow *row, const JsonbValue *set)
 }
 
 static void
-read_row(FeedRow *row, const JsonbValue *object)
+read_row(const Stocktake *stocktake, FeedRow *row, const JsonbValue *object)
 {
-	Given given = {.on_hand = -1, .stock = -1, .set = jv_null()};
+	Given given = {.on_hand = -1,
+				   .stock = -1,
+				   .backorder_limit = -1,
+				   .safety_stock = -1,
+				   .set = jv_null()};
 
 	options_read(&row_table, object, row->item, &given);
 	if (given.on_hand >= 0 && given.stock >= 0)
@@ -85,19 +95,28 @@ read_row(FeedRow *row, const JsonbValue *object)
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("row %d has both \"on_hand\" and \"stock\"", row->item),
 			errhint("Send \"on_hand\" for a count of the shelf, or else \"stock\"."));
+	if (given.location != NULL && given.stock >= 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("row %d has both \"location\" and \"stock\"", row->item),
+				errdetail("The sellable stock is that of all locations."),
+				errhint("Send a location's count as \"on_hand\"."));
 	if (given.set.type != jbvNull)
 		check_set(row, &given.set);
 
 	row->address = given.address;
-	row->units = Max(given.on_hand, given.stock);
-	row->is_count = row->units >= 0;
-	row->kind = given.on_hand >= 0 ? STOCKTAKE_ON_HAND : STOCKTAKE_SELLABLE;
+	row->count = (Count){given.on_hand >= 0 ? STOCKTAKE_ON_HAND : STOCKTAKE_SELLABLE,
+						 Max(given.on_hand, given.stock), ANY_LOCATION};
+	if (given.on_hand >= 0 || given.location != NULL)
+		row->count.location = stocktake_location(stocktake, given.location);
+	row->is_count = row->count.units >= 0;
+	row->backorder_limit = given.backorder_limit;
+	row->safety_stock = given.safety_stock;
 	if (given.price != NULL || given.has_status || given.set.type != jbvNull)
 		row->edits = object->val.binary.data;
 }
 
 List *
-feed_rows_read(Jsonb *input)
+feed_rows_read(const Stocktake *stocktake, Jsonb *input)
 {
 	JsonbValue array = jv_root(input);
 	JsonbValue object;
@@ -123,7 +142,7 @@ feed_rows_read(Jsonb *input)
 		CHECK_FOR_INTERRUPTS();
 		rows = lappend(rows, row);
 		row->item = list_length(rows);
-		read_row(row, &object);
+		read_row(stocktake, row, &object);
 	}
 	return rows;
 }
@@ -137,6 +156,13 @@ compare_addresses(const SkuAddress *a, const SkuAddress *b)
 	return cmp != 0 ? cmp : strcmp(a->sku_id, b->sku_id);
 }
 
+/* A SKU's row that names no location comes after its counts of locations. */
+static int
+place_of(const FeedRow *row)
+{
+	return row->count.location == ANY_LOCATION ? MAX_LOCATIONS : row->count.location;
+}
+
 static int
 compare_rows(const ListCell *left, const ListCell *right)
 {
@@ -145,6 +171,8 @@ compare_rows(const ListCell *left, const ListCell *right)
 	int cmp = compare_addresses(&a->address, &b->address);
 
 	CHECK_FOR_INTERRUPTS();
+	if (cmp == 0)
+		cmp = place_of(a) - place_of(b);
 	return cmp != 0 ? cmp : a->item - b->item;
 }
 
@@ -157,11 +185,15 @@ feed_rows_sort(List *rows)
 		const FeedRow *first = list_nth(rows, i - 1);
 		const FeedRow *second = list_nth(rows, i);
 
-		if (compare_addresses(&first->address, &second->address) == 0)
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("row %d names SKU \"%s\" again, after row %d", second->item,
-						   second->address.sku_id, first->item),
-					errhint("Send one row for each SKU, with the sum of its counts."));
+		if (compare_addresses(&first->address, &second->address) == 0 &&
+			(place_of(first) == place_of(second) ||
+			 (second->is_count && second->count.kind == STOCKTAKE_SELLABLE)))
+			ereport(
+				ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("row %d names SKU \"%s\" again, after row %d", second->item,
+					   second->address.sku_id, first->item),
+				errhint(
+					"Send one row for each SKU and location, with the sum of its counts."));
 	}
 }
 
@@ -202,6 +234,14 @@ feed_row_edit(const FeedRow *row, JsonbValue *sku)
 		changed |= set_field(sku, "price", value);
 	if (jv_field(&edits, "status", &value) && status_parse(&value, &status))
 	{
+		if (status == STATUS_OUT_OF_STOCK && sku_read(sku).stock > 0)
+			ereport(
+				ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg(
+					"row %d makes SKU \"%s\" \"out_of_stock\", but it has a stock of %d",
+					row->item, row->address.sku_id, sku_read(sku).stock),
+				errhint("Send \"stock\": 0 if the units are gone, or the status "
+						"\"off_shelf\" to stop selling them."));
 		status = status_following(status, sku_read(sku).stock);
 		changed |= set_field(sku, "status", jv_string(status_name(status)));
 	}

@@ -1,45 +1,59 @@
 /*
  * levels.c
- *		stock_levels(): each matching SKU's stock beside its held units.
+ *		stock_levels(): each matching SKU's stock beside the terms of its equation.
  */
 #include "postgres.h"
 
 #include "funcapi.h"
 #include "utils/builtins.h"
-#include "utils/snapmgr.h"
 
-#include "counts/tally.h"
+#include "document/state.h"
 #include "filter/sku_conditions.h"
 #include "support/call.h"
 #include "support/receiver.h"
+#include "table/table.h"
 
 PG_FUNCTION_INFO_V1(sku_stock_levels);
 
 typedef struct Levels
 {
 	List *sku_conditions;
-	Tallies *holds;
+	List *locations;
 	ReturnSetInfo *result;
 } Levels;
 
-/* Once a hold is confirmed in spite of a shortfall, more is promised than is held. */
+static Datum
+units_by_location(const Levels *levels, const Units *units)
+{
+	JsonbValue object = jv_object();
+	ListCell *cell;
+
+	foreach(cell, levels->locations)
+		jv_set(&object, lfirst(cell),
+			   jv_integer(Max(units->at[foreach_current_index(cell)], 0)));
+	return JsonbPGetDatum(jv_to_jsonb(&object));
+}
+
 static void
 return_sku(const Levels *levels, const char *product_id, const Sku *sku)
 {
-	char *sku_id = jv_cstring(&sku->sku_id);
-	int64 held = tallies_find(levels->holds, product_id, sku_id).held;
 	bool untracked = sku->stock == STOCK_UNTRACKED;
+	Units units;
 
+	sku_units(sku, &units);
 	tuplestore_putvalues(
 		levels->result->setResult, levels->result->setDesc,
-		(Datum[]){CStringGetTextDatum(product_id), CStringGetTextDatum(sku_id),
+		(Datum[]){CStringGetTextDatum(product_id),
+				  CStringGetTextDatum(jv_cstring(&sku->sku_id)),
 				  JsonbPGetDatum(jv_to_jsonb(&sku->attrs)), NumericGetDatum(sku->price),
 				  CStringGetTextDatum(status_name(sku->status)),
-				  Int32GetDatum(sku->stock), Int64GetDatum(held),
-				  Int64GetDatum(Max(sku_balance(sku) + held, 0)),
-				  Int32GetDatum(sku->count.shortfall)},
-		(bool[]){false, false, false, false, false, untracked, false, untracked,
-				 false});
+				  Int32GetDatum(sku->stock), Int64GetDatum(units.held),
+				  Int64GetDatum(Max(units_on_hand(&units), 0)),
+				  Int32GetDatum(untracked ? 0 : units_shortfall(&units)),
+				  Int64GetDatum(units.unshipped), Int32GetDatum(units.backorder_limit),
+				  Int32GetDatum(units.safety_stock), units_by_location(levels, &units)},
+		(bool[]){false, false, false, false, false, untracked, false, untracked, false,
+				 false, false, false, untracked});
 }
 
 static void
@@ -79,12 +93,11 @@ sku_stock_levels(PG_FUNCTION_ARGS)
 	filter = filter_compile(source);
 	levels.sku_conditions = sku_conditions(filter);
 
-	catalog_push_snapshot(catalog);
-	levels.holds = tallies_of_holds(catalog);
-	statement_search(psprintf("SELECT id, doc FROM %s WHERE %s ORDER BY id",
-							  catalog->name, catalog_condition(source, filter, &args)),
-					 &args, receiver_visiting(visit_product, &levels));
-	PopActiveSnapshot();
+	levels.locations = catalog->settings->locations;
+	catalog_search(catalog,
+				   psprintf("SELECT id, doc FROM %s WHERE %s ORDER BY id",
+							catalog->name, catalog_condition(source, filter, &args)),
+				   &args, receiver_visiting(visit_product, &levels));
 	SPI_finish();
 	return (Datum) 0;
 }

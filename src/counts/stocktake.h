@@ -3,7 +3,7 @@
  *		Turning counts into stock.  All of this needs an SPI connection.
  *
  * Begin once.  Then, for as many products at a time as memory allows: lock them, read
- * their tallies, apply their counts in memory, and write those that changed.
+ * their past, apply their counts in memory, and write those that changed.
  */
 #ifndef SKU_STORE_STOCKTAKE_H
 #define SKU_STORE_STOCKTAKE_H
@@ -13,34 +13,45 @@
 typedef enum StocktakeKind
 {
 	STOCKTAKE_SELLABLE,
-	STOCKTAKE_ON_HAND /* with the units of open holds */
+	STOCKTAKE_ON_HAND /* with the promised units */
 } StocktakeKind;
+
+typedef struct Count
+{
+	StocktakeKind kind;
+	int32 units;
+	int location; /* of STOCKTAKE_ON_HAND */
+	bool is_new;  /* the SKU is being created, and so has no past */
+} Count;
 
 typedef struct Stocktake
 {
 	const Catalog *catalog;
 	const Companion *ledger; /* or NULL */
-	TimestampTz counted_at;	 /* or COUNTED_NOW */
 	bool dry_run;			 /* leaves no note in the ledger, and needs no locks */
-	Tallies *tallies;
+	Tallies *tallies;		 /* NULL unless the counts are older than the call */
 } Stocktake;
 
-/* "counted_at" may be NULL.  Sets the cause of the writes that follow. */
-extern Stocktake *stocktake_begin(const Catalog *catalog, Reason reason,
+/* "counted_at" may be NULL.  Sets the catalog's cause. */
+extern Stocktake *stocktake_begin(Catalog *catalog, Reason reason,
 								  const TimestampTz *counted_at);
 
-/* Raises 0A000 if the catalog cannot take a STOCKTAKE_ON_HAND. */
-extern void stocktake_require_on_hand(const Stocktake *stocktake);
+/* The location that a count of the shelf names, or may leave NULL; or an error. */
+extern int stocktake_location(const Stocktake *stocktake, const char *code);
 
-/* The tallies last as long as the current memory context. */
+/* What it reads lasts as long as the current memory context. */
 extern void stocktake_read(Stocktake *stocktake, List *locked_product_ids);
 
-/* Whether a later count of the SKU has been applied. */
-extern bool stocktake_is_stale(const Stocktake *stocktake, const char *product_id,
-							   const char *sku_id);
+/* Whether a later count of that SKU of a valid product has been applied. */
+extern bool stocktake_is_stale(const Stocktake *stocktake, const JsonbValue *product,
+							   int index, const Count *count);
 
-/* For a count that is not stale.  Edits a valid SKU, and tells whether it changed. */
-extern bool stocktake_apply(const Stocktake *stocktake, const char *product_id,
-							JsonbValue *sku, StocktakeKind kind, int32 units);
+/* Each edits the product, and tells whether it changed.  The count must not be stale.
+ */
+extern bool stocktake_apply(const Stocktake *stocktake, JsonbValue *product, int index,
+							const Count *count);
+extern bool stocktake_set_limits(const Stocktake *stocktake, JsonbValue *product,
+								 int index, int32 backorder_limit,
+								 int32 safety_stock); /* -1 leaves one as it is */
 
 #endif /* SKU_STORE_STOCKTAKE_H */

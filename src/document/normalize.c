@@ -9,6 +9,7 @@
 
 #include "miscadmin.h"
 
+#include "document/settle.h"
 #include "document/window.h"
 #include "vocabulary/vocabulary.h"
 
@@ -94,65 +95,62 @@ normalize_attrs(const Location *location, const JsonbValue *input, const Sku *st
 	return true;
 }
 
-/*
- * Carries the stored shortfall over, unless the new stock is above 0.  Returns the
- * stock.
- */
-static int32
-carry_count_state(JsonbValue *sku, int32 stock, const Sku *stored, StockRule rule)
+/* The number in a copy from when the SKU was tracked says nothing new. */
+static bool
+starts_tracking(const SkuFields *given, const Sku *stored)
 {
-	CountState state = {0};
+	int64 moves = sku_moves(&(Sku){.state = given->state});
 
-	if (stored != NULL && stock != STOCK_UNTRACKED)
-		state = stored->count;
-	if (rule == ADD_TO_STOCK && stock > 0)
-	{
-		int32 paid = Min(stock, state.shortfall);
-
-		stock -= paid;
-		state.shortfall -= paid;
-	}
-	if (stock > 0)
-		state.shortfall = 0;
-	count_state_write(sku, state);
-	return stock;
+	return stored->stock == STOCK_UNTRACKED &&
+		   (moves == 0 || moves == sku_moves(stored));
 }
 
 static void
-settle_stock(JsonbValue *sku, const SkuFields *given, const Sku *stored, StockRule rule)
+mend_stock(JsonbValue *sku, const Sku *stored, StockRule rule)
 {
-	int32 stock = number_to_stock(&given->value[SKU_STOCK]);
+	SkuFields given = sku_fields(sku);
+	int32 stock = number_to_stock(&given.value[SKU_STOCK]);
 	SkuStatus status = stored != NULL ? stored->status : STATUS_IN_STOCK;
 
-	if (stock == STOCK_INVALID)
+	if (!jv_is_object(sku) || stock == STOCK_INVALID)
 		return;
-	if (given->present[SKU_STATUS] && !status_parse(&given->value[SKU_STATUS], &status))
+	if (given.present[SKU_STATUS] && !status_parse(&given.value[SKU_STATUS], &status))
 		return;
 
 	if (stored != NULL && rule == KEEP_LIVE_STOCK)
-		stock = stored->stock;
-	else if (!given->present[SKU_STOCK])
+		stock = starts_tracking(&given, stored) ? stock : stored->stock;
+	else if (!given.present[SKU_STOCK])
 		return;
-	stock = carry_count_state(sku, stock, stored, rule);
 	jv_set(sku, "stock", stock == STOCK_UNTRACKED ? jv_null() : jv_integer(stock));
 	jv_set(sku, "status", jv_string(status_name(status_following(status, stock))));
 }
 
 static bool
-normalize_sku(const Location *location, JsonbValue *sku, const SortedSkus *stored_skus,
-			  StockRule rule)
+normalize_skus(JsonbValue *skus, const JsonbValue *product, const SkuList *stored,
+			   StockRule rule, Problem *problem)
 {
-	SkuFields given = sku_fields(sku);
-	const Sku *stored = sorted_skus_find(stored_skus, &given.value[SKU_ID]);
+	const Sku **matches = skus_match(skus, stored);
 
-	if (!jv_is_object(sku))
-		return true;
+	for (int i = 0; i < jv_length(skus); i++)
+	{
+		JsonbValue *sku = jv_edit_element(skus, i);
+		Location location = {problem, product, sku, i};
+		JsonbValue attrs;
 
-	*sku = jv_copy_level(sku);
-	settle_stock(sku, &given, stored, rule);
-	return !given.present[SKU_ATTRS] ||
-		   normalize_attrs(location, &given.value[SKU_ATTRS], stored,
-						   jv_edit_field(sku, "attrs"));
+		if (!jv_is_object(sku))
+			continue;
+		*sku = jv_copy_level(sku);
+		if (jv_field(sku, "attrs", &attrs) &&
+			!normalize_attrs(&location, &attrs, matches[i],
+							 jv_edit_field(sku, "attrs")))
+			return false;
+	}
+
+	/* A renamed SKU may show only now that its attrs are spelled as the stored ones. */
+	matches = skus_match(skus, stored);
+	for (int i = 0; i < jv_length(skus); i++)
+		mend_stock(jv_edit_element(skus, i), matches[i], rule);
+	return true;
 }
 
 Jsonb *
@@ -166,19 +164,11 @@ product_normalize(const JsonbValue *input, const JsonbValue *stored,
 	if (jv_field(input, "skus", &skus) && jv_is_array(&skus) &&
 		jv_length(&skus) <= MAX_SKUS)
 	{
-		SortedSkus stored_skus =
-			stored != NULL ? product_sorted_skus(stored) : (SortedSkus){0};
+		SkuList stored_skus = product_read_skus(stored);
 
 		skus = jv_copy_level(&skus);
-		for (int i = 0; i < jv_length(&skus); i++)
-		{
-			JsonbValue *sku = jv_edit_element(&skus, i);
-			Location location = {
-				.problem = problem, .product = input, .sku = sku, .sku_index = i};
-
-			if (!normalize_sku(&location, sku, &stored_skus, stock_rule))
-				return NULL;
-		}
+		if (!normalize_skus(&skus, input, &stored_skus, stock_rule, problem))
+			return NULL;
 		product = jv_copy_level(input);
 		jv_set(&product, "skus", skus);
 		if (!product_settle_windows(&product, stored, problem))
@@ -187,7 +177,10 @@ product_normalize(const JsonbValue *input, const JsonbValue *stored,
 
 	result = jv_to_jsonb(&product);
 	product = jv_root(result);
-	return product_check(&product, problem) ? result : NULL;
+	if (!product_check(&product, problem))
+		return NULL;
+	product_settle(&product, stored, stock_rule);
+	return product.type == jbvBinary ? result : jv_to_jsonb(&product);
 }
 
 Jsonb *

@@ -1,6 +1,6 @@
 /*
  * product.c
- *		Reading the fixed fields of a product, and setting its stock.
+ *		Reading the fixed fields of a product.
  */
 #include "postgres.h"
 
@@ -62,81 +62,32 @@ product_find_sku(const JsonbValue *product, const char *sku_id, int len, Sku *sk
 	return -1;
 }
 
-/* Whether the two are the same bytes, but for those of some numbers that are stocks. */
-bool
-product_differs_only_in_stock(Jsonb *before, const Jsonb *after)
-{
-	const char *old = (const char *) before;
-	const char *new = (const char *) after;
-	JsonbValue product = jv_root(before);
-	JsonbValue skus = product_skus(&product);
-	JvScan scan = jv_scan(&skus);
-	JsonbValue sku;
-	JsonbValue stock;
-	Size done = 0;
-
-	if (VARSIZE(before) != VARSIZE(after))
-		return false;
-	while (jv_next(&scan, NULL, &sku) && sku.type == jbvBinary)
-	{
-		Size start = (const char *) sku.val.binary.data - old;
-
-		if (memcmp(old + start, new + start, sku.val.binary.len) == 0 ||
-			!jv_field(&sku, "stock", &stock) || stock.type != jbvNumeric)
-			continue;
-		start = (const char *) stock.val.numeric - old;
-		if (memcmp(old + done, new + done, start - done) != 0)
-			return false;
-		done = start + VARSIZE_ANY(stock.val.numeric);
-	}
-	return memcmp(old + done, new + done, VARSIZE(before) - done) == 0;
-}
-
-static int
-compare_sku_ids(const void *a, const void *b)
-{
-	return jv_compare_keys(&((const Sku *) a)->sku_id, &((const Sku *) b)->sku_id);
-}
-
-SortedSkus
-product_sorted_skus(const JsonbValue *product)
+Sku
+product_sku(const JsonbValue *product, int sku_index)
 {
 	JsonbValue skus = product_skus(product);
+	JsonbValue sku = jv_element(&skus, sku_index);
+
+	return sku_read(&sku);
+}
+
+SkuList
+product_read_skus(const JsonbValue *product)
+{
+	JsonbValue skus = product != NULL ? product_skus(product) : jv_array();
 	JvScan scan = jv_scan(&skus);
-	SortedSkus sorted = {.skus = palloc(scan.length * sizeof(Sku))};
+	SkuList list = {.skus = palloc(scan.length * sizeof(Sku))};
 	JsonbValue sku;
 
 	while (jv_next(&scan, NULL, &sku))
-		sorted.skus[sorted.count++] = sku_read(&sku);
-	qsort(sorted.skus, sorted.count, sizeof(Sku), compare_sku_ids);
-	return sorted;
-}
-
-const Sku *
-sorted_skus_find(const SortedSkus *sorted, const JsonbValue *sku_id)
-{
-	if (sorted->count == 0 || sku_id->type != jbvString)
-		return NULL;
-	return bsearch(&(Sku){.sku_id = *sku_id}, sorted->skus, sorted->count, sizeof(Sku),
-				   compare_sku_ids);
+		list.skus[list.count++] = sku_read(&sku);
+	return list;
 }
 
 JsonbValue *
 product_edit_sku(JsonbValue *product, int sku_index)
 {
 	return jv_edit_element(jv_edit_field(product, "skus"), sku_index);
-}
-
-/* Sets the stock, the shortfall and the status that follows. */
-void
-sku_set_balance(JsonbValue *sku, int64 balance, bool untracked_holds)
-{
-	int32 stock = (int32) Max(balance, 0);
-	SkuStatus status = status_following(sku_read(sku).status, stock);
-
-	jv_set(sku, "stock", jv_integer(stock));
-	jv_set(sku, "status", jv_string(status_name(status)));
-	count_state_write(sku, (CountState){(int32) Max(-balance, 0), untracked_holds});
 }
 
 /* Finds the fixed fields in one pass.  A non-object has none. */
@@ -167,8 +118,8 @@ sku_fields(const JsonbValue *sku)
 			field = SKU_STATUS;
 		else
 		{
-			if (jv_is_string(&key, COUNT_STATE_FIELD))
-				fields.count_state = value;
+			if (jv_is_string(&key, STATE_FIELD))
+				fields.state = value;
 			continue;
 		}
 		fields.present[field] = true;
@@ -181,7 +132,9 @@ Sku
 sku_read(const JsonbValue *value)
 {
 	SkuFields fields = sku_fields(value);
-	Sku sku = {.sku_id = fields.value[SKU_ID],
+	Sku sku = {.whole = *value,
+			   .state = fields.state,
+			   .sku_id = fields.value[SKU_ID],
 			   .attrs = fields.value[SKU_ATTRS],
 			   .stock = number_to_stock(&fields.value[SKU_STOCK])};
 
@@ -196,8 +149,6 @@ sku_read(const JsonbValue *value)
 	if (!status_parse(&fields.value[SKU_STATUS], &sku.status))
 		report_not_a_product("skus.status");
 	sku.price = fields.value[SKU_PRICE].val.numeric;
-	if (fields.count_state.type != jbvNull)
-		sku.count = count_state_read(&fields.count_state, sku.stock);
 	return sku;
 }
 

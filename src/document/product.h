@@ -43,48 +43,33 @@ typedef enum SkuField
 
 #define SKU_FIELD_COUNT 5
 
-/*
- * The field in which a SKU keeps its CountState, if it has one.  Like the live stock,
- * it is taken from the stored SKU and never from a caller's document.
- */
-#define COUNT_STATE_FIELD "_sku_store"
+/* What the extension keeps in a SKU for itself; see state.h. */
+#define STATE_FIELD "_sku_store"
 
 typedef struct SkuFields
 {
 	bool present[SKU_FIELD_COUNT];
 	JsonbValue value[SKU_FIELD_COUNT];
-	JsonbValue count_state;
+	JsonbValue state;
 } SkuFields;
-
-typedef struct CountState
-{
-	int32 shortfall;	  /* promised units that the shelf lacks; stock is then 0 */
-	bool untracked_holds; /* the count set aside holds that had taken no stock */
-} CountState;
 
 /* The fixed fields of one SKU of a valid product. */
 typedef struct Sku
 {
+	JsonbValue whole;
 	JsonbValue sku_id;
 	JsonbValue attrs;
 	Numeric price;
 	int32 stock; /* or STOCK_UNTRACKED */
 	SkuStatus status;
-	CountState count;
+	JsonbValue state; /* jbvNull if it has none */
 } Sku;
 
-typedef struct SortedSkus
+typedef struct SkuList
 {
 	int count;
-	Sku *skus; /* by jv_compare_keys() of their ids */
-} SortedSkus;
-
-/* A tracked SKU's stock, or below zero its shortfall. */
-static inline int64
-sku_balance(const Sku *sku)
-{
-	return (int64) sku->stock - sku->count.shortfall;
-}
+	Sku *skus;
+} SkuList;
 
 /* An error not yet raised, so that an import can report many at once. */
 typedef struct Problem
@@ -98,9 +83,10 @@ typedef struct Problem
 /* What becomes of the stock of a SKU that is already stored. */
 typedef enum StockRule
 {
-	KEEP_LIVE_STOCK,
+	KEEP_LIVE_STOCK, /* though a number starts the tracking of an untracked SKU */
 	REPLACE_STOCK,
-	ADD_TO_STOCK /* replaced too, but what it gains pays off a shortfall first */
+	EDIT_STOCK,	 /* replaced too, but not by a copy from before it last moved */
+	ADD_TO_STOCK /* edited, and what it gains pays off a shortfall first */
 } StockRule;
 
 /* product.c: these raise an error if what they read is not as in a product */
@@ -108,23 +94,15 @@ extern JsonbValue product_id(const JsonbValue *product);
 extern JsonbValue product_skus(const JsonbValue *product);
 extern int product_find_sku(const JsonbValue *product, const char *sku_id, int len,
 							Sku *sku); /* its index, or -1 */
-extern bool product_differs_only_in_stock(Jsonb *before, const Jsonb *after);
-extern SortedSkus product_sorted_skus(const JsonbValue *product);
-extern const Sku *sorted_skus_find(const SortedSkus *sorted,
-								   const JsonbValue *sku_id); /* or NULL */
+extern Sku product_sku(const JsonbValue *product, int sku_index);
+extern SkuList product_read_skus(const JsonbValue *product); /* none for NULL */
 extern JsonbValue *product_edit_sku(JsonbValue *product, int sku_index);
-extern void sku_set_balance(JsonbValue *sku, int64 balance, bool untracked_holds);
 extern SkuFields sku_fields(const JsonbValue *sku);
 extern Sku sku_read(const JsonbValue *value);
 extern Price sku_price(const Sku *sku);
 extern const char *status_name(SkuStatus status);
 extern bool status_parse(const JsonbValue *value, SkuStatus *status);
 extern SkuStatus status_following(SkuStatus status, int32 stock);
-
-/* count_state.c */
-extern CountState count_state_read(const JsonbValue *field, int32 stock);
-extern void count_state_write(JsonbValue *sku, CountState state);
-extern Jsonb *product_without_count_state(Jsonb *doc);
 
 /* number.c */
 extern bool number_is_short(Numeric number);				  /* at most 320 digits */

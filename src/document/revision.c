@@ -102,7 +102,7 @@ without_stock(const JsonbValue *product)
 			fields.status = status_following(fields.status, 1);
 		*sku = jv_copy_level(sku);
 		jv_remove(sku, "stock");
-		count_state_write(sku, (CountState){0});
+		jv_remove(sku, STATE_FIELD);
 		jv_set(sku, "status", jv_string(status_name(fields.status)));
 	}
 	return copy;

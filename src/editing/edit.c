@@ -11,10 +11,11 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 
+#include "document/units.h"
 #include "editing/edit_checks.h"
 #include "filter/spellings.h"
 #include "support/call.h"
-#include "table/table.h"
+#include "table/ledger.h"
 #include "update/update.h"
 #include "vocabulary/vocabulary.h"
 
@@ -73,6 +74,13 @@ still_matches(Edit *edit, const StoredProduct *stored)
 	return filter_matches(edit->filter, &doc);
 }
 
+static bool
+is_stock_path(const FieldPath *path)
+{
+	return path->nsteps == 3 && strcmp(path->steps[0], "skus") == 0 &&
+		   strcmp(path->steps[2], "stock") == 0;
+}
+
 static StockRule
 stock_rule_of(const Update *update)
 {
@@ -82,12 +90,10 @@ stock_rule_of(const Update *update)
 	{
 		const Change *change = lfirst(cell);
 
-		if (strcmp(change->op->name, "$inc") == 0 && change->path.nsteps == 3 &&
-			strcmp(change->path.steps[0], "skus") == 0 &&
-			strcmp(change->path.steps[2], "stock") == 0)
+		if (strcmp(change->op->name, "$inc") == 0 && is_stock_path(&change->path))
 			return ADD_TO_STOCK;
 	}
-	return REPLACE_STOCK;
+	return EDIT_STOCK;
 }
 
 static Jsonb *
@@ -110,6 +116,34 @@ checked_result(const JsonbValue *after, const JsonbValue *before, StockRule stoc
 	return doc;
 }
 
+/* A stock that is set to what it was is stated too, though no trigger can tell. */
+static void
+note_stated_stocks(const Edit *edit, const char *id, const JsonbValue *before,
+				   const JsonbValue *after)
+{
+	const Companion *ledger = ledger_open(edit->catalog);
+	JsonbValue skus = product_skus(before);
+	List *targets = NIL;
+	ListCell *cell;
+
+	if (ledger == NULL || !update_find_targets(edit->update, before, &targets))
+		return;
+	foreach(cell, targets)
+	{
+		const Target *target = lfirst(cell);
+		int index =
+			is_stock_path(&target->path) ? path_step_index(target->path.steps[1]) : -1;
+		Sku sku;
+
+		if (index < 0 || index >= jv_length(&skus) ||
+			strcmp(target->change->op->name, "$set") != 0)
+			continue;
+		sku = product_sku(before, index);
+		if (sku.stock == product_sku(after, index).stock)
+			ledger_note_count(ledger, id, &sku, ANY_LOCATION);
+	}
+}
+
 static void
 edit_locked_product(Edit *edit, const char *id, StoredProduct stored)
 {
@@ -126,6 +160,7 @@ edit_locked_product(Edit *edit, const char *id, StoredProduct stored)
 	doc = checked_result(&after, &before, stock_rule_of(edit->update));
 	result = jv_root(doc);
 	edit_check_statuses(edit->update, &before, &after, &result);
+	note_stated_stocks(edit, id, &before, &result);
 	if (!jv_equal(&result, &before))
 	{
 		stored.version = catalog_write_product(edit->catalog, id, &stored, doc);
@@ -256,6 +291,8 @@ run_edit(FunctionCallInfo fcinfo, bool only_one)
 	edit.update_source = PG_GETARG_JSONB_P(2);
 	edit.array_filters = PG_ARGISNULL(3) ? NULL : PG_GETARG_JSONB_P(3);
 	compile_edit(&edit);
+	if (stock_rule_of(edit.update) == ADD_TO_STOCK)
+		edit.catalog->cause.reason = REASON_INCREMENT;
 
 	id = only_id(edit.filter);
 	if (id != NULL)

@@ -9,6 +9,7 @@
 #include "funcapi.h"
 #include "utils/builtins.h"
 
+#include "document/state.h"
 #include "export/export.h"
 #include "support/call.h"
 #include "support/receiver.h"
@@ -59,7 +60,7 @@ receive_product(Datum *columns, void *context)
 {
 	Export *export = context;
 
-	export->visit(export, product_without_count_state(DatumGetJsonbP(columns[0])));
+	export->visit(export, product_without_state(DatumGetJsonbP(columns[0])));
 }
 
 static bool

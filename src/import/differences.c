@@ -42,7 +42,7 @@ warn_of_lost_fields(Report *report, const Part *part, const char *noun,
 
 	while (jv_next(&scan, &name, &value))
 		if (!has_field(part->after, &name) && !has_field(elsewhere, &name) &&
-			!jv_is_string(&name, COUNT_STATE_FIELD))
+			!jv_is_string(&name, STATE_FIELD))
 			report_warning(report, part->origin, "%s loses %s %s, which was %s",
 						   part_name(part), noun, jv_describe(&name),
 						   jv_describe(&value));
@@ -71,7 +71,7 @@ list_changed_fields(Report *report, const Part *part)
 	{
 		JsonbValue old = jv_null();
 
-		if (jv_is_string(&name, part->sku_id ? COUNT_STATE_FIELD : "skus"))
+		if (jv_is_string(&name, part->sku_id ? STATE_FIELD : "skus"))
 			continue;
 		jv_field_len(part->before, JV_BYTES(&name), &old);
 		if (!jv_equal(&old, &value))

@@ -250,9 +250,6 @@ load_new(Batch *batch, int index)
 		return;
 	}
 
-	/* Holds outlive a product that was deleted. */
-	if (proposal->counts != NIL && !batch->has_tallies)
-		read_tallies(batch);
 	proposal_apply_counts(proposal, import);
 	batch->new_products[index] = proposal;
 	batch->docs[index] = PointerGetDatum(proposal->doc);
@@ -328,9 +325,6 @@ load_queue(Import *import)
 	MemoryContext caller = CurrentMemoryContext;
 	List *suspended = NIL;
 
-	if (import_takes_counts(import) &&
-		import->file.options.stocktake_kind == STOCKTAKE_ON_HAND)
-		stocktake_require_on_hand(import->stocktake);
 	if (total >= FIRST_LOAD_PRODUCTS && is_writing(import))
 		suspended = first_load_begin(import->catalog);
 	batch->import = import;

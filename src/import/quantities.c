@@ -6,11 +6,11 @@
 
 #include "import/proposal.h"
 
-typedef struct Count
+typedef struct Quantity
 {
 	int sku_index;
 	int32 units;
-} Count;
+} Quantity;
 
 /* Even under "keep", a file of nothing but counts starts the tracking of a SKU. */
 bool
@@ -32,9 +32,9 @@ set_stock(Proposal *proposal, int index, int32 stock)
 static void
 defer_count(Proposal *proposal, int index, int32 units)
 {
-	Count *count = palloc(sizeof(Count));
+	Quantity *count = palloc(sizeof(Quantity));
 
-	*count = (Count){index, units};
+	*count = (Quantity){index, units};
 	proposal->counts = lappend(proposal->counts, count);
 	set_stock(proposal, index, 0);
 }
@@ -122,7 +122,6 @@ proposal_settle_quantities(Proposal *proposal, const Import *import)
 void
 proposal_apply_counts(Proposal *proposal, const Import *import)
 {
-	const char *id = proposal->draft.origin.product;
 	JsonbValue product;
 	ListCell *cell;
 
@@ -131,13 +130,19 @@ proposal_apply_counts(Proposal *proposal, const Import *import)
 	product = jv_root(proposal->doc);
 	foreach(cell, proposal->counts)
 	{
-		const Count *count = lfirst(cell);
+		const Quantity *count = lfirst(cell);
 		JsonbValue *sku = product_edit_sku(&product, count->sku_index);
 		char *sku_id = sku_text(sku, "sku_id");
 		int line = draft_sku_origin(&proposal->draft, count->sku_index).line;
+		Count given = {import->file.options.stocktake_kind, count->units,
+					   .is_new = proposal->stored.count == 0};
+		Units units;
+		Sku after;
 		int32 shortfall;
 
-		if (stocktake_is_stale(import->stocktake, id, sku_id))
+		if (given.kind == STOCKTAKE_ON_HAND)
+			given.location = stocktake_location(import->stocktake, NULL);
+		if (stocktake_is_stale(import->stocktake, &product, count->sku_index, &given))
 		{
 			proposal_warn(
 				proposal, line,
@@ -146,9 +151,10 @@ proposal_apply_counts(Proposal *proposal, const Import *import)
 					sku_id));
 			continue;
 		}
-		stocktake_apply(import->stocktake, id, sku, import->file.options.stocktake_kind,
-						count->units);
-		if ((shortfall = sku_read(sku).count.shortfall) > 0)
+		stocktake_apply(import->stocktake, &product, count->sku_index, &given);
+		after = product_sku(&product, count->sku_index);
+		sku_units(&after, &units);
+		if ((shortfall = (int32) units_shortfall(&units)) > 0)
 			proposal_warn(
 				proposal, line,
 				psprintf("SKU \"%s\" has a shortfall of %d", sku_id, shortfall));

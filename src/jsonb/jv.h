@@ -68,6 +68,7 @@ extern bool jv_next(JvScan *scan, JsonbValue *key,
 extern int jv_compare_keys(const JsonbValue *a,
 						   const JsonbValue *b);				/* jsonb's order */
 extern bool jv_equal(const JsonbValue *a, const JsonbValue *b); /* deep; 1.0 equals 1 */
+extern bool jv_same_bytes(const JsonbValue *a, const JsonbValue *b); /* never if open */
 extern char *jv_cstring(const JsonbValue *string);
 extern char *jv_describe(const JsonbValue *value); /* JSON, clipped for a message */
 

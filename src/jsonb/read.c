@@ -10,6 +10,7 @@
 
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
+#include "utils/datum.h"
 #include "utils/fmgrprotos.h"
 #include "utils/memutils.h"
 
@@ -240,6 +241,20 @@ jv_equal(const JsonbValue *a, const JsonbValue *b)
 												NumericGetDatum(a->val.numeric),
 												NumericGetDatum(b->val.numeric)));
 	return a->type == jbvNull || a->val.boolean == b->val.boolean;
+}
+
+bool
+jv_same_bytes(const JsonbValue *a, const JsonbValue *b)
+{
+	if (a->type != b->type)
+		return false;
+	if (a->type == jbvBinary)
+		return a->val.binary.len == b->val.binary.len &&
+			   memcmp(a->val.binary.data, b->val.binary.data, a->val.binary.len) == 0;
+	if (a->type == jbvNumeric)
+		return datum_image_eq(NumericGetDatum(a->val.numeric),
+							  NumericGetDatum(b->val.numeric), false, -1);
+	return IsAJsonbScalar(a) && jv_equal(a, b);
 }
 
 char *

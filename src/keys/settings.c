@@ -16,11 +16,40 @@
 #include "utils/rel.h"
 
 #include "document/product.h"
+#include "document/units.h"
 #include "keys/settings.h"
 #include "support/own_objects.h"
+#include "support/string_map.h"
 
 #define MAX_LISTING_FIELDS 100
 #define FIELD_NAMES "an array of field names"
+
+static bool
+parse_shipping(const JsonbValue *value, void *field)
+{
+	*(Shipping *) field =
+		jv_is_string(value, "reported") ? SHIPPING_REPORTED : SHIPPING_AT_SALE;
+	return true;
+}
+
+static bool
+parse_locations(const JsonbValue *value, void *field)
+{
+	List **locations = field;
+	StringMap *seen = string_map_create();
+	JsonbValue code;
+
+	for (JvScan scan = jv_scan(value); jv_next(&scan, NULL, &code);)
+	{
+		*locations = lappend(*locations, jv_cstring(&code));
+		if (code.val.string.len == 0 || code.val.string.len > MAX_ID_BYTES ||
+			(*string_map_enter(seen, llast(*locations)))++ > 0)
+			return false;
+	}
+	return true;
+}
+
+static const char *const shipping_choices[] = {"reported", "at_sale", NULL};
 
 /* A row with an OPTION_FIELD() of Settings is a setting.  The others are DDL. */
 static const Option catalog_options[] = {
@@ -31,6 +60,12 @@ static const Option catalog_options[] = {
 	{"listing_fields", OPTION_STRINGS, OPTION_FIELD(Settings, listing_fields),
 	 .max = MAX_LISTING_FIELDS, .takes = FIELD_NAMES,
 	 .limit_hint = "Name an object, such as \"specs\", to show all that it holds."},
+	{"shipping", OPTION_CHOICE, OPTION_FIELD(Settings, shipping),
+	 .null = NULL_IS_A_VALUE, .choices = shipping_choices, .parse = parse_shipping},
+	{"locations", OPTION_STRINGS, OPTION_FIELD(Settings, locations),
+	 .max = MAX_LOCATIONS, .parse = parse_locations,
+	 .takes = "an array of distinct codes of 1 to " CppAsString2(MAX_ID_BYTES) " bytes",
+	 .limit_hint = "Count neighbouring locations as one."},
 	{"notify", OPTION_BOOL},
 	{"ledger", OPTION_BOOL},
 	{NULL}};
@@ -44,7 +79,7 @@ static const char *const default_settings =
 	" \"category\", \"tags\", \"images\", \"image\", \"skus.sku_id\", \"skus.attrs\","
 	" \"skus.price\", \"skus.compare_at_price\", \"skus.stock\", \"skus.status\","
 	" \"skus.image\"]"
-	"}";
+	", \"shipping\": null, \"locations\": []}";
 
 PG_FUNCTION_INFO_V1(sku_has_settings);
 PG_FUNCTION_INFO_V1(sku_default_settings);

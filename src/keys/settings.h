@@ -12,12 +12,22 @@
 /* Versions 1.0 and 1.1 stored no number, which counts as 1. */
 #define CATALOG_FORMAT 2
 
+/* When the units of a placed or confirmed order leave the shelf */
+typedef enum Shipping
+{
+	SHIPPING_UNDECIDED,
+	SHIPPING_REPORTED,
+	SHIPPING_AT_SALE
+} Shipping;
+
 /* A setting is a member here, and a row and a default in settings.c. */
 typedef struct Settings
 {
 	int format;
 	Jsonb *stored;		  /* an object, without the defaults */
 	List *listing_fields; /* of char * */
+	Shipping shipping;
+	List *locations; /* of char * */
 } Settings;
 
 /* All that configure_catalog() takes.  It fills a Settings. */

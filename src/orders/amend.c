@@ -26,15 +26,37 @@ padded(List *lines, List *others)
 		const Line *other = lfirst(cell);
 
 		if (lines_find(lines, other) == NULL)
-			all = lappend(all, line_new(other->product_id, other->sku_id, 0));
+			all = lappend(all, line_part(other, 0));
 	}
 	return lines_combine(all);
 }
 
+/*
+ * A SKU that the order has keeps its price.  But more of it is sold at an old price
+ * only to a caller who names that.
+ */
+static void
+judge_price(const Line *sold, Line *line, int64 more)
+{
+	bool is_repriced = false;
+
+	if (line_kept(sold) > 0)
+	{
+		is_repriced = more > 0 && line->expected_price == NULL &&
+					  prices_differ(line->price, sold->price);
+		if (!is_repriced)
+			line->price = sold->price;
+	}
+	if (line->outcome != OUTCOME_NOT_FOR_SALE &&
+		(is_repriced || prices_differ(line->price, line->expected_price)))
+		line->outcome = OUTCOME_PRICE_CHANGED;
+}
+
 /* The first refusal.  That a SKU is gone is none, unless more of it is wanted. */
 static Outcome
-judge_basket(const Order *order, List *wanted, const Basket *basket)
+judge_basket(const Order *order, List *wanted, Basket *basket)
 {
+	bool ships = basket_catalog(basket)->settings->shipping == SHIPPING_REPORTED;
 	Outcome outcome = OUTCOME_OK;
 	ListCell *cell;
 
@@ -44,9 +66,14 @@ judge_basket(const Order *order, List *wanted, const Basket *basket)
 		const Line *sold = order_line(order, line);
 		int64 more = line->quantity - line_kept(sold);
 
-		order_judge(basket, line, more, line_kept(sold) > 0 ? sold->price : NULL);
+		order_judge(order, basket, line, more);
+		judge_price(sold, line, more);
+		line->backordered = sold->backordered;
+		if (ships && line->quantity < line_shipped(sold))
+			line->outcome = OUTCOME_CONFLICT;
 		if (outcome == OUTCOME_OK &&
-			(more > 0 || line->outcome == OUTCOME_PRICE_CHANGED))
+			(more > 0 || line->outcome == OUTCOME_PRICE_CHANGED ||
+			 line->outcome == OUTCOME_CONFLICT))
 			outcome = line->outcome;
 	}
 	return outcome;
@@ -66,7 +93,7 @@ change_line(const Order *order, Line *line, Basket *basket)
 
 	if (more > 0)
 	{
-		order_take(basket, sold, line, more);
+		order_take(order, basket, sold, line, more);
 		sold->stock = line->stock;
 	}
 	else
@@ -93,21 +120,24 @@ without_passing_lines(List *lines)
 }
 
 static Outcome
-change_basket(const Catalog *catalog, Order *order, List *lines)
+change_basket(const Catalog *catalog, Order *order, List **lines)
 {
-	List *wanted = padded(lines, order_remainder(order));
-	Basket *basket = basket_lock(catalog, wanted, NULL);
+	List *remainder = order_remainder(order);
+	Basket *basket = basket_lock(catalog, list_concat_copy(*lines, remainder), NULL);
+	List *wanted;
 	Outcome outcome;
 	ListCell *cell;
 
-	order->lines = padded(order->lines, lines);
+	*lines = order_resolve(order, basket, *lines);
+	wanted = padded(*lines, remainder);
+	order->lines = padded(order->lines, *lines);
 	outcome = judge_basket(order, wanted, basket);
 	if (outcome != OUTCOME_OK)
 		return outcome;
 
 	foreach(cell, wanted)
 		change_line(order, lfirst(cell), basket);
-	order_set_cause(catalog, order, REASON_ORDER);
+	order_set_cause(basket, order, REASON_ORDER);
 	basket_write(basket);
 	order->lines = without_passing_lines(order->lines);
 	return OUTCOME_OK;
@@ -127,36 +157,37 @@ present_basket(const Order *order)
 
 		line->price = sold->price;
 		line->stock = sold->stock;
+		line->backordered = sold->backordered;
 	}
 	return lines;
 }
 
-static OrderAnswer
+static LinesAnswer
 amend(const Companion *orders, const Call *call)
 {
 	Order *order = order_lock(orders, call->order_id, ORDER_LOCK);
 	List *lines = call->lines;
 
 	if (order == NULL)
-		return (OrderAnswer){.outcome = OUTCOME_NO_SUCH_ORDER};
+		return (LinesAnswer){.outcome = OUTCOME_NO_SUCH_ORDER};
 	if (order_outcome(order) != OUTCOME_OK)
-		return (OrderAnswer){.outcome = order_outcome(order)};
+		return (LinesAnswer){.outcome = order_outcome(order)};
 	if (order->state == ORDER_CONFIRMED || (call->hold && order->state != ORDER_HELD))
-		return (OrderAnswer){.outcome = OUTCOME_CONFLICT};
+		return (LinesAnswer){.outcome = OUTCOME_CONFLICT};
 
 	if (lines == NIL)
 		lines = present_basket(order);
 	else
 	{
-		Outcome outcome = change_basket(orders->catalog, order, lines);
+		Outcome outcome = change_basket(orders->catalog, order, &lines);
 
 		if (outcome != OUTCOME_OK)
-			return (OrderAnswer){outcome, lines, false};
+			return (LinesAnswer){outcome, lines, false};
 	}
 	if (call->hold)
 		order_start_hold(order, GetCurrentTimestamp(), call->hold);
 	order_update(orders, order);
-	return (OrderAnswer){OUTCOME_OK, lines, false};
+	return (LinesAnswer){OUTCOME_OK, lines, false};
 }
 
 Datum
@@ -165,13 +196,12 @@ sku_amend_order(PG_FUNCTION_ARGS)
 	char *id;
 	Companion *orders = order_call_begin(fcinfo, ACCESS_WRITE, &id);
 	Call call = {.function = "amend_order", .order_id = id};
-	OrderAnswer answer;
+	char *request_id = request_key_arg(fcinfo, 4, "request_id");
+	LinesAnswer answer;
 
-	if (!PG_ARGISNULL(2))
-		call.lines = lines_from_caller(PG_GETARG_JSONB_P(2), LINES_TO_BUY);
+	call.lines = order_named_lines(fcinfo, orders->catalog, LINES_TO_BUY, request_id);
 	call.hold = order_interval_arg(fcinfo, 3, "hold");
-	answer =
-		order_run_once(orders, amend, &call, request_key_arg(fcinfo, 4, "request_id"));
+	answer = order_run_once(orders, amend, &call, request_id, LINE_SOLD);
 
 	/* As with place_order(), an order that has been given back is never ok again. */
 	if (answer.replayed)
@@ -181,5 +211,5 @@ sku_amend_order(PG_FUNCTION_ARGS)
 		if (order && order_outcome(order) != OUTCOME_OK)
 			answer = order_answer(order, answer.lines, true);
 	}
-	return order_call_end(fcinfo, answer, LINE_ANSWER);
+	return lines_call_end(fcinfo, answer, LINE_SOLD);
 }

@@ -1,14 +1,16 @@
 /*
  * cancel.c
- *		cancel_order(): giving back an order, or some of it.
+ *		cancel_order() and release_hold(): giving back an order, or some of it.
  */
 #include "postgres.h"
 
 #include "orders/order.h"
 
 PG_FUNCTION_INFO_V1(sku_cancel_order);
+PG_FUNCTION_INFO_V1(sku_release_hold);
 
-/* Marks the lines that ask for more than the order still has. */
+/* Marks the lines that ask for more than the order still has.  Several may name one
+ * SKU. */
 static Outcome
 judge_return(const Order *order, List *lines)
 {
@@ -18,43 +20,53 @@ judge_return(const Order *order, List *lines)
 	foreach(cell, lines)
 	{
 		Line *line = lfirst(cell);
-		const Line *left = lines_find(remainder, line);
+		Line *left = lines_find(remainder, line);
 
-		if (left == NULL || left->quantity < line->quantity)
+		if (left != NULL)
+			left->returned += line->quantity;
+		if (left == NULL ||
+			left->returned > (line->was_shipped ?
+								  line_shipped(order_line(order, line)) :
+								  left->quantity))
 			line->outcome = OUTCOME_CONFLICT;
 	}
 	return lines_outcome(lines);
 }
 
 /* No lines means all that remains. */
-static OrderAnswer
-cancel(const Companion *orders, const Call *call)
+static LinesAnswer
+give_back(const Companion *orders, Order *order, List *lines)
 {
-	Order *order = order_lock(orders, call->order_id, ORDER_LOCK);
-	List *lines = call->lines;
 	Basket *basket;
 
 	if (order == NULL)
-		return (OrderAnswer){.outcome = OUTCOME_NO_SUCH_ORDER};
+		return (LinesAnswer){.outcome = OUTCOME_NO_SUCH_ORDER};
 	if (lines == NIL && order->cancellation != NIL)
-		return (OrderAnswer){OUTCOME_OK, order->cancellation, true};
+		return (LinesAnswer){OUTCOME_OK, order->cancellation, true};
 	if (order_outcome(order) != OUTCOME_OK)
-		return (OrderAnswer){.outcome = order_outcome(order)};
+		return (LinesAnswer){.outcome = order_outcome(order)};
 
 	if (lines == NIL)
 		lines = order->cancellation = order_remainder(order);
-	else if (judge_return(order, lines) != OUTCOME_OK)
-		return (OrderAnswer){OUTCOME_CONFLICT, lines, false};
-
 	basket = basket_lock(orders->catalog, lines, NULL);
+	lines = order_resolve(order, basket, lines);
+	if (judge_return(order, lines) != OUTCOME_OK)
+		return (LinesAnswer){OUTCOME_CONFLICT, lines, false};
+
 	order_give_back(order, lines, basket);
-	order_set_cause(orders->catalog, order, REASON_RETURN);
+	order_set_cause(basket, order, REASON_RETURN);
 	basket_write(basket);
-	ledger_note_written_off(ledger_open(orders->catalog), lines);
 	if (order_remainder(order) == NIL)
 		order->state = ORDER_CANCELLED;
 	order_update(orders, order);
-	return (OrderAnswer){OUTCOME_OK, lines, false};
+	return (LinesAnswer){OUTCOME_OK, lines, false};
+}
+
+static LinesAnswer
+cancel(const Companion *orders, const Call *call)
+{
+	return give_back(orders, order_lock(orders, call->order_id, ORDER_LOCK),
+					 call->lines);
 }
 
 Datum
@@ -62,16 +74,25 @@ sku_cancel_order(PG_FUNCTION_ARGS)
 {
 	char *id;
 	Companion *orders = order_call_begin(fcinfo, ACCESS_WRITE, &id);
-	List *lines = PG_ARGISNULL(2) ?
-					  NIL :
-					  lines_from_caller(PG_GETARG_JSONB_P(2), LINES_TO_RETURN);
-	Call call = {.function = "cancel_order", .order_id = id, .lines = lines};
 	char *request_id = request_key_arg(fcinfo, 3, "request_id");
+	Call call = {
+		"cancel_order", id,
+		order_named_lines(fcinfo, orders->catalog, LINES_TO_RETURN, request_id)};
 
-	if (lines != NIL && request_id == NULL)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("giving back named lines needs a request_id"),
-				errdetail("Without one, a retry would give them back twice."));
-	return order_call_end(fcinfo, order_run_once(orders, cancel, &call, request_id),
-						  LINE_ANSWER);
+	return lines_call_end(
+		fcinfo, order_run_once(orders, cancel, &call, request_id, LINE_ANSWER),
+		LINE_ANSWER);
+}
+
+Datum
+sku_release_hold(PG_FUNCTION_ARGS)
+{
+	char *id;
+	Companion *orders = order_call_begin(fcinfo, ACCESS_WRITE, &id);
+	Order *order = order_lock(orders, id, ORDER_LOCK);
+	LinesAnswer answer = {.outcome = OUTCOME_CONFLICT};
+
+	if (order == NULL || (order->hold != NULL && order->state != ORDER_CONFIRMED))
+		answer = give_back(orders, order, NIL);
+	return lines_call_end(fcinfo, answer, LINE_ANSWER);
 }

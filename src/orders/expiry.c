@@ -141,7 +141,7 @@ expire(const Companion *orders, List *overdue)
 		/* The ledger names each order, so then each has its own write. */
 		if (has_ledger)
 		{
-			order_set_cause(orders->catalog, order, REASON_EXPIRY);
+			order_set_cause(basket, order, REASON_EXPIRY);
 			basket_write(basket);
 		}
 		order->state = ORDER_EXPIRED;

@@ -1,6 +1,6 @@
 /*
  * order.c
- *		What the calls on an order share, confirm_order() and get_order().
+ *		What the calls on an order share; and get_order().
  */
 #include "postgres.h"
 
@@ -10,7 +10,6 @@
 #include "orders/order.h"
 #include "support/call.h"
 
-PG_FUNCTION_INFO_V1(sku_confirm_order);
 PG_FUNCTION_INFO_V1(sku_get_order);
 
 Companion *
@@ -23,18 +22,20 @@ order_call_begin(FunctionCallInfo fcinfo, Access access, char **id)
 	return companion_open(catalog_open(PG_GETARG_OID(0)), "orders", access);
 }
 
-Datum
-order_call_end(FunctionCallInfo fcinfo, OrderAnswer answer, LineFormat format)
+List *
+order_named_lines(FunctionCallInfo fcinfo, const Catalog *catalog, LinesPurpose purpose,
+				  const char *request_id)
 {
-	Datum values[3];
-	bool nulls[3] = {0};
+	List *lines = PG_ARGISNULL(2) ?
+					  NIL :
+					  lines_from_caller(catalog, PG_GETARG_JSONB_P(2), purpose);
 
-	values[1] = SPI_datumTransfer(JsonbPGetDatum(lines_to_jsonb(answer.lines, format)),
-								  false, -1);
-	SPI_finish();
-	values[0] = CStringGetTextDatum(outcome_name(answer.outcome));
-	values[2] = BoolGetDatum(answer.replayed);
-	return call_return_row(fcinfo, values, nulls);
+	if (lines != NIL && request_id == NULL)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("a call with lines needs a request_id"),
+				errdetail("Without one, a retry would be taken for a new call."),
+				errhint("Make an id for this change, and send it with each attempt."));
+	return lines;
 }
 
 int
@@ -89,10 +90,10 @@ order_outcome(const Order *order)
 }
 
 /* An order that was given back says so on each line, lest one be read as a sale. */
-OrderAnswer
+LinesAnswer
 order_answer(const Order *order, List *lines, bool replayed)
 {
-	OrderAnswer answer = {order_outcome(order), lines, replayed};
+	LinesAnswer answer = {order_outcome(order), lines, replayed};
 	ListCell *cell;
 
 	foreach(cell, lines)
@@ -100,9 +101,9 @@ order_answer(const Order *order, List *lines, bool replayed)
 	return answer;
 }
 
-OrderAnswer
+LinesAnswer
 order_run_once(const Companion *orders, OrderAction action, const Call *call,
-			   const char *request_id)
+			   const char *request_id, LineFormat format)
 {
 	Request *request;
 
@@ -112,20 +113,19 @@ order_run_once(const Companion *orders, OrderAction action, const Call *call,
 	request = request_claim(orders->catalog, request_id, call);
 	if (request->first_call == NULL)
 	{
-		OrderAnswer answer = action(orders, call);
+		LinesAnswer answer = action(orders, call);
 
-		request_settle(request, answer.outcome, answer.lines, LINE_ANSWER);
+		request_settle(request, answer.outcome, answer.lines, format);
 		return answer;
 	}
 	if (access_has_policies(orders->catalog) &&
 		order_lock(orders, call->order_id, ORDER_LOCK) == NULL)
-		return (OrderAnswer){.outcome = OUTCOME_NO_SUCH_ORDER};
-	return (OrderAnswer){OUTCOME_OK, request_replay(request), true};
+		return (LinesAnswer){.outcome = OUTCOME_NO_SUCH_ORDER};
+	return (LinesAnswer){OUTCOME_OK, request_replay(request), true};
 }
 
-/* Leaves out the lines that an amendment has dropped. */
-static List *
-bought_lines(List *record)
+List *
+order_bought_lines(List *record)
 {
 	List *lines = NIL;
 	ListCell *cell;
@@ -134,33 +134,6 @@ bought_lines(List *record)
 		if (((Line *) lfirst(cell))->quantity > 0)
 			lines = lappend(lines, lfirst(cell));
 	return lines;
-}
-
-Datum
-sku_confirm_order(PG_FUNCTION_ARGS)
-{
-	char *id;
-	Companion *orders = order_call_begin(fcinfo, ACCESS_WRITE, &id);
-	Order *order = order_lock(orders, id, ORDER_LOCK);
-	OrderAnswer answer = {.outcome = OUTCOME_NO_SUCH_ORDER};
-
-	if (order)
-	{
-		bool replayed = order->state == ORDER_CONFIRMED;
-
-		if (order->state == ORDER_HELD)
-		{
-			order_set_cause(orders->catalog, order, REASON_ORDER);
-			ledger_note_confirmed(ledger_open(orders->catalog), order_remainder(order));
-		}
-		if (order->state == ORDER_PLACED || order->state == ORDER_HELD)
-		{
-			order->state = ORDER_CONFIRMED;
-			order_update(orders, order);
-		}
-		answer = order_answer(order, bought_lines(order->lines), replayed);
-	}
-	return order_call_end(fcinfo, answer, LINE_ANSWER_RETURNS);
 }
 
 /* NULL if the caller may not see the order. */
@@ -173,7 +146,8 @@ show_to_caller(const Companion *orders, Jsonb *description)
 
 	if (!request_permits_lines(orders, record))
 		return NULL;
-	*lines = jv_root(lines_to_jsonb(bought_lines(record), LINE_ANSWER_RETURNS));
+	*lines =
+		jv_root(lines_to_jsonb(order_bought_lines(record), LINE_SOLD | LINE_PROGRESS));
 	return jv_to_jsonb(&order);
 }
 

@@ -56,12 +56,19 @@ args_for_write(const Order *order, TimestampTz now)
 	return args;
 }
 
-/* Takes the key and starts any hold; the lines come with order_update(). */
+static Jsonb *
+record_of(const Order *order)
+{
+	return lines_to_jsonb(order->lines, LINE_ANSWER | LINE_IDENTITY | LINE_MEMORY);
+}
+
+/* Takes the key, and starts any hold. */
 bool
 order_insert(const Companion *orders, Order *order)
 {
 	TimestampTz now = GetCurrentTimestamp();
 	Args args;
+	bool inserted;
 
 	if (order->hold)
 		order_start_hold(order, now, order->hold);
@@ -70,13 +77,19 @@ order_insert(const Companion *orders, Order *order)
 		args_add(&args, INTERVALOID, IntervalPGetDatum(order->hold));
 	else
 		args_add_null(&args, INTERVALOID);
-	return companion_run(
-			   orders,
-			   psprintf("INSERT INTO %s (order_id, state, placed_at, changed_at, "
-						"expires_at, hold) VALUES ($1, $2, $3, $3, $4, $5) "
-						"ON CONFLICT (order_id) DO NOTHING",
-						orders->name),
-			   &args) > 0;
+	args_add_jsonb(&args, order->lines != NIL ? record_of(order) : NULL);
+	inserted =
+		companion_run(
+			orders,
+			psprintf(
+				"INSERT INTO %s (order_id, state, placed_at, changed_at, "
+				"expires_at, hold, lines) VALUES ($1, $2, $3, $3, $4, $5, $6) "
+				"ON CONFLICT (order_id) DO NOTHING RETURNING order_id::pg_catalog.text",
+				orders->name),
+			&args) > 0;
+	if (inserted && strcmp(TextDatumGetCString(result_datum(0, 1)), order->id) != 0)
+		companion_report_skipped_write(orders, order->id);
+	return inserted;
 }
 
 static bool
@@ -129,7 +142,7 @@ order_update(const Companion *orders, const Order *order)
 {
 	Args args = args_for_write(order, GetCurrentTimestamp());
 
-	args_add_jsonb(&args, lines_to_jsonb(order->lines, LINE_ORDER_RECORD));
+	args_add_jsonb(&args, record_of(order));
 	args_add_jsonb(&args, order->cancellation != NIL ?
 							  lines_to_jsonb(order->cancellation, LINE_ANSWER) :
 							  NULL);
@@ -151,7 +164,7 @@ order_delete(const Companion *orders, const Order *order)
 					psprintf("DELETE FROM %s " THIS_ORDER, orders->name), &args);
 }
 
-/* To a trigger, an order that is still being placed does not exist yet. */
+/* To a trigger, an order that is being refused does not exist. */
 Jsonb *
 order_describe(const Companion *orders, const char *id)
 {

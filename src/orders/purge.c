@@ -9,6 +9,7 @@
 #include "utils/timestamp.h"
 
 #include "orders/order.h"
+#include "stock/history.h"
 #include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_purge_history);
@@ -25,7 +26,9 @@ typedef struct History
 /* In the order of locking. */
 static const History histories[] = {
 	{"requests", "request_id", IS_OLD},
-	{"orders", "order_id", IS_OLD " AND expires_at IS NULL"},
+	{"orders", "order_id",
+	 IS_OLD
+	 " AND expires_at IS NULL AND NOT lines OPERATOR(pg_catalog.@?) '$[*].promised'"},
 };
 
 static uint64

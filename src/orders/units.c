@@ -6,15 +6,37 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "orders/order.h"
 
-static const Movement sell = {.kind = MOVE_SELL};
-static const Movement give_back = {.kind = MOVE_GIVE_BACK};
-
 void
-order_set_cause(const Catalog *catalog, const Order *order, Reason reason)
+order_set_cause(Basket *basket, const Order *order, Reason reason)
 {
-	ledger_set_cause(catalog, (Cause){reason, order->id, order->state == ORDER_HELD});
+	basket_catalog(basket)->cause = (Cause){reason, order->id};
+}
+
+/* Where the units of a placed or confirmed order go. */
+static Stage
+stage_of_sold(Basket *basket)
+{
+	static const Stage stages[] = {[SHIPPING_UNDECIDED] = STAGE_UNDECIDED,
+								   [SHIPPING_REPORTED] = STAGE_UNSHIPPED,
+								   [SHIPPING_AT_SALE] = STAGE_GONE};
+
+	return stages[basket_catalog(basket)->settings->shipping];
+}
+
+static Stage
+stage_of_bought(Basket *basket, const Order *order)
+{
+	return order->state == ORDER_HELD ? STAGE_HELD : stage_of_sold(basket);
+}
+
+static Stage
+stage_of_promised(const Order *order)
+{
+	return order->state == ORDER_HELD ? STAGE_HELD : STAGE_UNSHIPPED;
 }
 
 List *
@@ -24,13 +46,9 @@ order_remainder(const Order *order)
 	ListCell *cell;
 
 	foreach(cell, order->lines)
-	{
-		const Line *sold = lfirst(cell);
-
-		if (line_kept(sold) > 0)
-			remainder = lappend(
-				remainder, line_new(sold->product_id, sold->sku_id, line_kept(sold)));
-	}
+		if (line_kept(lfirst(cell)) > 0)
+			remainder =
+				lappend(remainder, line_part(lfirst(cell), line_kept(lfirst(cell))));
 	return remainder;
 }
 
@@ -45,65 +63,161 @@ order_line(const Order *order, const Line *sought)
 	return sold;
 }
 
-/* These two answer the line as if it were for that many units. */
-static void
-judge_units(const Basket *basket, Movement movement, Line *line, int64 units)
+static const Line *
+line_with_identity(const Order *order, const char *identity)
 {
-	int64 quantity = line->quantity;
+	ListCell *cell;
 
-	line->quantity = units;
-	basket_judge(basket, movement, line);
-	line->quantity = quantity;
+	CHECK_FOR_INTERRUPTS();
+	foreach(cell, order->lines)
+	{
+		const Line *sold = lfirst(cell);
+
+		if (sold->identity != NULL && strcmp(sold->identity, identity) == 0)
+			return sold;
+	}
+	return NULL;
 }
 
-static void
-move_units(Basket *basket, Movement movement, Line *line, int64 units)
+/* A code that the order has units of means those.  Any other means what it does now. */
+List *
+order_resolve(const Order *order, Basket *basket, List *lines)
 {
-	int64 quantity = line->quantity;
+	ListCell *cell;
+	Pick pick;
 
-	line->quantity = units;
-	basket_apply(basket, movement, line);
-	line->quantity = quantity;
+	foreach(cell, lines)
+	{
+		Line *line = lfirst(cell);
+		const Line *sold = lines_find(order->lines, line);
+		Line probe = *line;
+
+		if ((sold == NULL || line_kept(sold) == 0) &&
+			basket_pick(basket, &probe, &pick))
+			sold = probe.identity ? line_with_identity(order, probe.identity) : NULL;
+		if (sold != NULL)
+		{
+			line->sku_id = sold->sku_id;
+			line->identity = sold->identity;
+		}
+	}
+	return lines_combine(list_copy(lines));
 }
 
 void
-order_judge(const Basket *basket, Line *line, int64 units, Numeric agreed_price)
+order_judge(const Order *order, Basket *basket, Line *line, int64 units)
 {
-	if (units > 0)
-		judge_units(basket, sell, line, units);
-	else
-		judge_units(basket, give_back, line, 0);
+	Pick pick;
 
-	if (agreed_price)
-		line->price = agreed_price;
-	if (line->outcome != OUTCOME_NOT_FOR_SALE && line_price_differs(line))
-		line->outcome = OUTCOME_PRICE_CHANGED;
+	if (basket_pick(basket, line, &pick) && units > 0)
+		line_judge_sale(line, &pick.sku, &pick.units, stage_of_bought(basket, order),
+						units);
 }
 
-void
-order_take(Basket *basket, Line *sold, Line *line, int64 units)
+/* Moves units, and books on the order's own line those that leave the shelf. */
+static void
+hand_over(Basket *basket, Line *sold, Line *line, Pick *pick, Stage from, Stage to,
+		  int64 units)
 {
-	move_units(basket, sell, line, units);
-	if (line->stock != STOCK_UNTRACKED)
+	JsonbValue location;
+	JsonbValue count;
+	int64 number;
+
+	basket_move(basket, line, pick, from, to, units);
+	if (stage_is_on_shelf(to))
+		return;
+	if (pick->units.tracked)
 		sold->taken += units;
+	if (sold == line || line->from.type == jbvNull)
+		return;
+	for (JvScan scan = jv_scan(&line->from); jv_next(&scan, &location, &count);)
+		if (number_to_integer(count.val.numeric, &number))
+			line_add_from(sold, jv_cstring(&location), number);
+}
+
+void
+order_take(const Order *order, Basket *basket, Line *sold, Line *line, int64 units)
+{
+	Stage to = stage_of_bought(basket, order);
+	Numeric price = line->price; /* as it was judged */
+	Pick pick;
+
+	if (!basket_pick(basket, line, &pick))
+		return;
+	line->price = price;
+	sold->backordered += units_backordered(&pick.units, units);
+	if (stage_is_on_shelf(to))
+		sold->promised += units;
+	hand_over(basket, sold, line, &pick, STAGE_FREE, to, units);
+
+	/* An untracked SKU may not have been written yet. */
+	if (line->identity == NULL)
+		basket_store(line, &pick);
+	sold->identity = line->identity;
+	line->backordered = sold->backordered;
+}
+
+void
+order_confirm_line(Basket *basket, Line *sold)
+{
+	Line *line = line_part(sold, sold->promised);
+	Stage to = stage_of_sold(basket);
+	Pick pick;
+
+	if (!stage_is_on_shelf(to))
+		sold->promised = 0;
+	if (basket_pick(basket, line, &pick))
+		hand_over(basket, sold, line, &pick, STAGE_HELD, to, line->quantity);
+}
+
+void
+order_ship_line(Basket *basket, Line *sold, Line *line)
+{
+	Pick pick;
+
+	sold->promised -= line->quantity;
+	if (basket_pick(basket, line, &pick))
+		hand_over(basket, sold, line, &pick, STAGE_UNSHIPPED, STAGE_GONE,
+				  line->quantity);
+	line->price = sold->price;
+	line->shipped = line_shipped(sold);
 }
 
 /*
- * Units that were sold untracked took no stock, even if the SKU is tracked now.  But
- * while they were held, a count may have set them aside.
+ * Promised units go first, and shipped ones are the first to be written off.  Those
+ * that left an untracked shelf do not come back, even if it is tracked now.
  */
 void
 order_release(const Order *order, Basket *basket, Line *sold, Line *line, int64 units)
 {
-	int64 restocked = units - line->written_off;
-	Movement movement = give_back;
+	Stage gone =
+		stage_of_sold(basket) == STAGE_UNDECIDED ? STAGE_UNDECIDED : STAGE_GONE;
+	int64 promised = line->was_shipped ? 0 : Min(units, sold->promised);
+	int64 shipped = units - promised;
+	int64 damaged = Min(line->written_off, shipped);
+	int64 scrapped = line->written_off - damaged;
+	int64 restocked = Min(shipped - damaged, sold->taken);
+	Stage stage = stage_of_promised(order);
+	Pick pick;
 
-	if (order->state == ORDER_HELD)
-		movement.untracked_held = Max(restocked - sold->taken, 0);
-	move_units(basket, movement, line, Min(restocked, sold->taken));
-	if (line->outcome != OUTCOME_OK)
+	if (basket_pick(basket, line, &pick))
+	{
+		basket_move(basket, line, &pick, stage, STAGE_FREE, promised - scrapped);
+		basket_move(basket, line, &pick, stage, STAGE_GONE, scrapped);
+		basket_move(basket, line, &pick, gone, STAGE_FREE, restocked);
+		basket_move(basket, line, &pick, gone, STAGE_GONE, shipped - restocked);
+
+		/* Damaged returns change no stock, but belong in the history. */
+		if (damaged > 0 && restocked + promised == 0 && pick.units.tracked)
+			basket_note(basket, line, &pick, (LedgerEntry){line->location});
+	}
+	else
 		sold->outcome = line->outcome;
-	sold->taken -= Min(units, sold->taken);
+	sold->promised -= promised;
+	sold->taken -= Min(shipped, sold->taken);
+	sold->backordered -= Min(promised, sold->backordered);
+	line->backordered = sold->backordered;
+	line->price = sold->price;
 }
 
 /* A line whose SKU is gone counts as returned, with an outcome that says so. */

@@ -91,8 +91,8 @@ project(const Steps *paths, int count, JsonbValue *value)
 static void
 remove_internal_field(JsonbValue *object)
 {
-	if (jv_has_field(object, COUNT_STATE_FIELD))
-		jv_remove(object, COUNT_STATE_FIELD);
+	if (jv_has_field(object, STATE_FIELD))
+		jv_remove(object, STATE_FIELD);
 }
 
 JsonbValue

@@ -6,10 +6,19 @@
 #ifndef SKU_STORE_BASKET_H
 #define SKU_STORE_BASKET_H
 
-#include "stock/movement.h"
-#include "table/table.h"
+#include "stock/lines.h"
+#include "table/ledger.h"
 
 typedef struct Basket Basket;
+
+/* A line's SKU, as the basket has it now. */
+typedef struct Pick
+{
+	JsonbValue *product;
+	int index;
+	Sku sku;
+	Units units;
+} Pick;
 
 /* Asked about a product that another transaction has locked. */
 typedef bool (*ShouldWait)(const Catalog *catalog);
@@ -20,9 +29,20 @@ extern Basket *basket_lock(const Catalog *catalog, List *lines, ShouldWait shoul
 /* Whether it gave up waiting for a product of these lines. */
 extern bool basket_skipped_any(const Basket *basket, List *lines);
 
-/* Each fills in the line's answer. */
-extern void basket_judge(const Basket *basket, Movement movement, Line *line);
-extern void basket_apply(Basket *basket, Movement movement, Line *line);
+/* Its own copy, whose cause is that of the next write. */
+extern Catalog *basket_catalog(Basket *basket);
+
+/* Describes the line's SKU in the line; or else gives the line its refusal. */
+extern bool basket_pick(Basket *basket, Line *line, Pick *pick);
+
+/* Each changes a picked SKU, and brings the pick and the line up to date. */
+extern void basket_move(Basket *basket, Line *line, Pick *pick, Stage from, Stage to,
+						int64 count);
+extern void basket_store(Line *line, Pick *pick); /* its units */
+
+/* An entry for the ledger that no change of a document would give. */
+extern void basket_note(Basket *basket, const Line *line, const Pick *pick,
+						LedgerEntry entry);
 
 extern void basket_write(Basket *basket);
 extern int64 basket_version(const Basket *basket, const Line *line);

@@ -72,7 +72,7 @@ sku_flash_decrement(PG_FUNCTION_ARGS)
 	TupleDesc columns;
 
 	SPI_connect_ext(commit ? SPI_OPT_NONATOMIC : 0);
-	result = sale_run(fcinfo, MOVE_SELL);
+	result = sale_run(fcinfo, REASON_SALE);
 	if (commit)
 		commit_then_wait(flush_late);
 	SPI_finish();

@@ -11,38 +11,33 @@
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 
-#include "stock/ledger.h"
+#include "support/call.h"
+#include "table/ledger.h"
 #include "table/row.h"
 
 PG_FUNCTION_INFO_V1(sku_record_stock);
 
-static Jsonb *
-doc_of(HeapTuple row, TupleDesc columns, const Layout *layout)
-{
-	bool isnull = true;
-	Datum doc = row ? heap_getattr(row, layout->doc, columns, &isnull) : (Datum) 0;
-
-	return isnull ? NULL : DatumGetJsonbP(doc);
-}
-
 static void
-record_row(const Companion *ledger, Relation table, HeapTuple before, HeapTuple after)
+record_row(Catalog *catalog, const Companion *ledger, Relation table, HeapTuple before,
+		   HeapTuple after)
 {
 	TupleDesc columns = RelationGetDescr(table);
 	Layout layout = layout_require(table);
-	bool isnull;
-	Datum id;
+	Jsonb *old_doc = row_doc(before, columns, &layout);
+	Jsonb *new_doc = row_doc(after, columns, &layout);
+	JsonbValue old = old_doc ? jv_root(old_doc) : jv_null();
+	JsonbValue new = new_doc ? jv_root(new_doc) : jv_null();
+	char *id = SPI_getvalue(before ? before : after, columns, layout.id);
 
-	Assert(before != NULL || after != NULL);
-	id = heap_getattr(before ? before : after, layout.id, columns, &isnull);
-	if (!isnull)
-		ledger_record(ledger, TextDatumGetCString(id), doc_of(before, columns, &layout),
-					  doc_of(after, columns, &layout));
+	if (id == NULL || (old_doc == NULL && new_doc == NULL))
+		return;
+	catalog->cause = catalog_take_cause(catalog->relid, id);
+	ledger_record(ledger, id, old_doc ? &old : NULL, new_doc ? &new : NULL);
 }
 
 /* TRUNCATE takes every row, whatever the transaction's snapshot and policies show. */
 static void
-record_all_gone(const Companion *ledger, Relation table)
+record_all_gone(Catalog *catalog, const Companion *ledger, Relation table)
 {
 	Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
 	TableScanDesc scan = table_beginscan(table, snapshot, 0, NULL);
@@ -52,7 +47,7 @@ record_all_gone(const Companion *ledger, Relation table)
 	{
 		CHECK_FOR_INTERRUPTS();
 		SPI_connect();
-		record_row(ledger, table, ExecCopySlotHeapTuple(row), NULL);
+		record_row(catalog, ledger, table, ExecCopySlotHeapTuple(row), NULL);
 		SPI_finish();
 	}
 	ExecDropSingleTupleTableSlot(row);
@@ -71,16 +66,16 @@ is_well_placed(const TriggerData *trigger)
 }
 
 static void
-record_event(const Companion *ledger, const TriggerData *trigger)
+record_event(Catalog *catalog, const Companion *ledger, const TriggerData *trigger)
 {
 	Relation table = trigger->tg_relation;
 
 	if (TRIGGER_FIRED_BY_TRUNCATE(trigger->tg_event))
-		record_all_gone(ledger, table);
+		record_all_gone(catalog, ledger, table);
 	else if (TRIGGER_FIRED_BY_INSERT(trigger->tg_event))
-		record_row(ledger, table, NULL, trigger->tg_trigtuple);
+		record_row(catalog, ledger, table, NULL, trigger->tg_trigtuple);
 	else
-		record_row(ledger, table, trigger->tg_trigtuple,
+		record_row(catalog, ledger, table, trigger->tg_trigtuple,
 				   TRIGGER_FIRED_BY_UPDATE(trigger->tg_event) ? trigger->tg_newtuple :
 																NULL);
 }
@@ -89,16 +84,22 @@ Datum
 sku_record_stock(PG_FUNCTION_ARGS)
 {
 	const TriggerData *trigger = (TriggerData *) fcinfo->context;
+	Catalog *catalog;
 	const Companion *ledger;
 
 	if (!CALLED_AS_TRIGGER(fcinfo) || !is_well_placed(trigger))
 		report_misplaced_trigger("AFTER a row's change, or BEFORE TRUNCATE");
 
+	/* A dump brings its own ledger. */
+	if (TRIGGER_FIRED_BY_INSERT(trigger->tg_event) && call_is_restoring())
+		return PointerGetDatum(NULL);
+
 	/* A partition that has been detached keeps its trigger on TRUNCATE. */
 	SPI_connect();
-	ledger = ledger_open(catalog_open(row_catalog(trigger->tg_relation)));
+	catalog = catalog_open(row_catalog(trigger->tg_relation));
+	ledger = ledger_open(catalog);
 	if (ledger)
-		record_event(ledger, trigger);
+		record_event(catalog, ledger, trigger);
 	SPI_finish();
 	return PointerGetDatum(NULL);
 }

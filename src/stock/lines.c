@@ -6,6 +6,8 @@
 
 #include "utils/fmgrprotos.h"
 
+#include "document/sell.h"
+#include "document/window.h"
 #include "stock/lines.h"
 
 const char *
@@ -35,6 +37,7 @@ line_new(char *product_id, char *sku_id, int64 quantity)
 	line->product_id = product_id;
 	line->sku_id = sku_id;
 	line->quantity = quantity;
+	line->location = ANY_LOCATION;
 	line->stock = STOCK_UNTRACKED;
 	return line;
 }
@@ -42,10 +45,23 @@ line_new(char *product_id, char *sku_id, int64 quantity)
 Line *
 line_copy(const Line *line)
 {
-	return memcpy(palloc(sizeof(Line)), line, sizeof(Line));
+	Line *copy = memcpy(palloc(sizeof(Line)), line, sizeof(Line));
+
+	if (line->from.type != jbvNull)
+		copy->from = jv_copy_level(&line->from);
+	return copy;
 }
 
-static bool
+Line *
+line_part(const Line *sold, int64 quantity)
+{
+	Line *line = line_new(sold->product_id, sold->sku_id, quantity);
+
+	line->identity = sold->identity;
+	return line;
+}
+
+bool
 prices_differ(Numeric a, Numeric b)
 {
 	return a && b &&
@@ -53,18 +69,36 @@ prices_differ(Numeric a, Numeric b)
 			   DirectFunctionCall2(numeric_ne, NumericGetDatum(a), NumericGetDatum(b)));
 }
 
-bool
-line_price_differs(const Line *line)
-{
-	return prices_differ(line->price, line->expected_price);
-}
-
 void
 line_describe_sku(Line *line, const Sku *sku)
 {
-	line->price = sku->price;
+	line->identity = sku_identity(sku);
+	line->price = sku_price_now(&sku->whole);
 	line->stock = sku->stock;
 	line->status = sku->status;
+}
+
+void
+line_judge_sale(Line *line, const Sku *sku, const Units *units, Stage to, int64 count)
+{
+	line->held = units->held;
+	if (sku->status == STATUS_OFF_SHELF)
+		line->outcome = OUTCOME_NOT_FOR_SALE;
+	else if (!sku_can_sell(sku, units, to, count))
+		line->outcome = OUTCOME_INSUFFICIENT_STOCK;
+}
+
+void
+line_add_from(Line *line, const char *location, int64 count)
+{
+	JsonbValue earlier;
+	int64 number = 0;
+
+	if (line->from.type == jbvNull)
+		line->from = jv_object();
+	if (jv_field(&line->from, location, &earlier) && earlier.type == jbvNumeric)
+		number_to_integer(earlier.val.numeric, &number);
+	jv_set(&line->from, location, jv_integer(number + count));
 }
 
 static int
@@ -75,10 +109,29 @@ compare_lines(const Line *a, const Line *b)
 	return order != 0 ? order : strcmp(a->sku_id, b->sku_id);
 }
 
+bool
+lines_name_one_sku(const Line *a, const Line *b)
+{
+	return compare_lines(a, b) == 0;
+}
+
+/* Of one SKU's lines, those that leave the least choice come first. */
+static int
+compare_conditions(const Line *a, const Line *b)
+{
+	int cmp = compare_lines(a, b);
+
+	if (cmp == 0)
+		cmp = b->was_shipped - a->was_shipped;
+	if (cmp == 0)
+		cmp = (a->location == ANY_LOCATION) - (b->location == ANY_LOCATION);
+	return cmp != 0 ? cmp : a->location - b->location;
+}
+
 static int
 compare_cells(const ListCell *a, const ListCell *b)
 {
-	return compare_lines(lfirst(a), lfirst(b));
+	return compare_conditions(lfirst(a), lfirst(b));
 }
 
 static int
@@ -124,7 +177,7 @@ lines_combine(List *unsorted)
 	{
 		Line *line = lfirst(cell);
 
-		if (merged != NIL && compare_lines(llast(merged), line) == 0)
+		if (merged != NIL && compare_conditions(llast(merged), line) == 0)
 			add_line(llast(merged), line);
 		else
 			merged = lappend(merged, line);

@@ -1,86 +1,61 @@
 /*
  * lines_json.c
- *		Lines as callers send and get them, and as the companion tables keep them.
+ *		Lines as callers get them, and as the companion tables keep them.
  */
 #include "postgres.h"
 
-#include "document/options.h"
+#include "utils/builtins.h"
+
 #include "stock/lines.h"
+#include "support/call.h"
 
-#define LINE_EXAMPLE "{\"product_id\": \"p\", \"sku_id\": \"s\", \"quantity\": 1}"
-
-typedef struct Given
+pg_noreturn static void
+report_damage(const JsonbValue *value)
 {
-	char *product_id;
-	char *sku_id;
-	int64 quantity;
-	Numeric expected_price;
-	bool restock;
-} Given;
-
-#define FIELD(name) OPTION_FIELD(Given, name)
-
-/* clang-format off */
-#define ADDRESS_FIELDS \
-	{"product_id", OPTION_STRING, FIELD(product_id), .required = true}, \
-	{"sku_id", OPTION_STRING, FIELD(sku_id), .required = true}
-#define QUANTITY_FIELD \
-	{"quantity", OPTION_INT, FIELD(quantity), .required = true, .min = 1, .max = MAX_STOCK}
-/* clang-format on */
-
-/* A stored quantity may be a sum of several lines, or have been amended to 0. */
-static const Option stored_fields[] = {
-	ADDRESS_FIELDS,
-	{"quantity", OPTION_INT, FIELD(quantity), .max = PG_INT64_MAX},
-	{NULL}};
-static const Option buying_fields[] = {
-	ADDRESS_FIELDS,
-	QUANTITY_FIELD,
-	{"expected_price", OPTION_PRICE, FIELD(expected_price)},
-	{NULL}};
-static const Option returning_fields[] = {
-	ADDRESS_FIELDS, QUANTITY_FIELD, {"restock", OPTION_BOOL, FIELD(restock)}, {NULL}};
-
-static Line *
-read_question(const Option *fields, const JsonbValue *value, int number)
-{
-	OptionTable table = {fields, "line", "field", LINE_EXAMPLE,
-						 .ignores_unknown = true};
-	Given given = {.restock = true};
-	Line *line;
-
-	options_read(&table, value, number, &given);
-	line = line_new(given.product_id, given.sku_id, given.quantity);
-	line->expected_price = given.expected_price;
-	line->written_off = given.restock ? 0 : line->quantity;
-	return line;
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("stored lines are invalid"),
+			errdetail("They have %s.", jv_describe(value)));
 }
 
-/* Sets *result only if the field is a whole number. */
-static void
-read_integer(const JsonbValue *line, const char *name, int64 *result)
+static int64
+read_integer(const JsonbValue *line, const char *name, int64 otherwise)
 {
 	JsonbValue value;
 	int64 integer;
 
-	if (jv_field(line, name, &value) && value.type == jbvNumeric &&
-		number_to_integer(value.val.numeric, &integer))
-		*result = integer;
+	return jv_field(line, name, &value) && value.type == jbvNumeric &&
+				   number_to_integer(value.val.numeric, &integer) ?
+			   integer :
+			   otherwise;
+}
+
+static char *
+read_string(const JsonbValue *line, const char *name)
+{
+	JsonbValue value;
+
+	return jv_field(line, name, &value) && value.type == jbvString ?
+			   jv_cstring(&value) :
+			   NULL;
 }
 
 /* A record leaves "taken" out when it is this. */
 static int64
 usually_taken(const Line *line)
 {
-	return line->stock == STOCK_UNTRACKED ? 0 : line_kept(line);
+	return line->stock == STOCK_UNTRACKED ? 0 : line_shipped(line);
 }
 
-static void
-read_answer(const JsonbValue *value, Line *line)
+static Line *
+read_line(const JsonbValue *value)
 {
+	Line *line =
+		line_new(read_string(value, "product_id"), read_string(value, "sku_id"),
+				 read_integer(value, "quantity", 0));
 	JsonbValue field;
-	int64 stock = STOCK_UNTRACKED;
 
+	if (line->product_id == NULL || line->sku_id == NULL || line->quantity < 0)
+		report_damage(value);
 	if (jv_field(value, "outcome", &field))
 		for (Outcome outcome = OUTCOME_OK; outcome <= OUTCOME_CANCELLED; outcome++)
 			if (jv_is_string(&field, outcome_name(outcome)))
@@ -89,66 +64,80 @@ read_answer(const JsonbValue *value, Line *line)
 		line->price = field.val.numeric;
 	if (jv_field(value, "status", &field))
 		status_parse(&field, &line->status);
-	read_integer(value, "stock", &stock);
-	line->stock = (int32) stock;
-	read_integer(value, "returned", &line->returned);
-	read_integer(value, "version", &line->version);
-	line->taken = usually_taken(line);
-	read_integer(value, "taken", &line->taken);
-}
+	if (jv_field(value, "from", &field) && jv_is_object(&field))
+		line->from = field;
 
-static JvScan
-scan_lines(Jsonb *lines)
-{
-	JsonbValue root = jv_root(lines);
-
-	if (!jv_is_array(&root) || jv_length(&root) == 0)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("lines must be an array of at least one line"),
-				errdetail("They are %s.", jv_describe(&root)),
-				errhint("Lines look like [%s].", LINE_EXAMPLE));
-	return jv_scan(&root);
-}
-
-List *
-lines_from_caller(Jsonb *input, LinesPurpose purpose)
-{
-	const Option *fields = purpose == LINES_TO_BUY ? buying_fields : returning_fields;
-	JvScan scan = scan_lines(input);
-	JsonbValue value;
-	List *lines = NIL;
-
-	if (scan.length > MAX_ORDER_LINES)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("an order can have at most %d lines", MAX_ORDER_LINES),
-				errdetail("This one has %d.", scan.length));
-	while (jv_next(&scan, NULL, &value))
-		lines = lappend(lines, read_question(fields, &value, list_length(lines) + 1));
-	return lines_combine(lines);
+	line->identity = read_string(value, "identity");
+	line->location_code = read_string(value, "location");
+	line->quantity = read_integer(value, "change", line->quantity);
+	line->stock = (int32) read_integer(value, "stock", STOCK_UNTRACKED);
+	line->version = read_integer(value, "version", 0);
+	line->backordered = read_integer(value, "backordered", 0);
+	line->shipped = read_integer(value, "shipped", 0);
+	line->returned = read_integer(value, "returned", 0);
+	line->promised = read_integer(value, "promised", 0);
+	line->taken = read_integer(value, "taken", usually_taken(line));
+	line->taken = Min(line->taken, line_shipped(line));
+	return line;
 }
 
 List *
 lines_from_record(Jsonb *record)
 {
-	JvScan scan = scan_lines(record);
+	JsonbValue root = jv_root(record);
 	JsonbValue value;
 	List *lines = NIL;
 
-	while (jv_next(&scan, NULL, &value))
+	if (!jv_is_array(&root) || jv_length(&root) == 0)
+		report_damage(&root);
+	for (JvScan scan = jv_scan(&root); jv_next(&scan, NULL, &value);)
 	{
-		Line *line = read_question(stored_fields, &value, list_length(lines) + 1);
+		Line *line = read_line(&value);
 		JsonbValue placed;
 
-		read_answer(&value, line);
 		if (jv_field(&value, "placed", &placed))
-		{
-			line->placed =
-				read_question(stored_fields, &placed, list_length(lines) + 1);
-			read_answer(&placed, line->placed);
-		}
+			line->placed = read_line(&placed);
 		lines = lappend(lines, line);
 	}
 	return lines;
+}
+
+static void
+set_integer_if(bool condition, JsonbValue *object, const char *name, int64 number)
+{
+	if (condition)
+		jv_set(object, name, jv_integer(number));
+}
+
+static void
+add_conditions(JsonbValue *object, const Line *line)
+{
+	if (line->expected_price)
+		jv_set(object, "expected_price", jv_numeric(line->expected_price));
+	if (line->was_shipped)
+		jv_set(object, "shipped", jv_bool(true));
+	set_integer_if(line->written_off > 0, object, "written_off", line->written_off);
+}
+
+static void
+add_answer(JsonbValue *object, const Line *line, LineFormat format)
+{
+	jv_set(object, "outcome", jv_string(outcome_name(line->outcome)));
+	jv_set(object, "price", line->price ? jv_numeric(line->price) : jv_null());
+	jv_set(object, "stock",
+		   line->stock == STOCK_UNTRACKED ? jv_null() : jv_integer(line->stock));
+	if (line->from.type != jbvNull)
+		jv_set(object, "from", line->from);
+	if (format & LINE_STATUS)
+		jv_set(object, "status", jv_string(status_name(line->status)));
+	if ((format & LINE_IDENTITY) && line->identity != NULL)
+		jv_set(object, "identity", jv_string(line->identity));
+	set_integer_if(format & LINE_STATUS, object, "version", line->version);
+	set_integer_if(format & LINE_BACKORDERED, object, "backordered", line->backordered);
+	set_integer_if(format & LINE_SHIPPED, object, "shipped", line->shipped);
+	set_integer_if(format & LINE_PROGRESS, object, "shipped", line_shipped(line));
+	set_integer_if(format & (LINE_PROGRESS | LINE_MEMORY), object, "returned",
+				   line->returned);
 }
 
 static JsonbValue
@@ -158,31 +147,20 @@ line_to_object(const Line *line, LineFormat format)
 
 	jv_set(&object, "product_id", jv_string(line->product_id));
 	jv_set(&object, "sku_id", jv_string(line->sku_id));
-	jv_set(&object, "quantity", jv_integer(line->quantity));
+	jv_set(&object, format & LINE_CHANGE ? "change" : "quantity",
+		   jv_integer(line->quantity));
+	if (line->location_code != NULL)
+		jv_set(&object, "location", jv_string(line->location_code));
 	if (format == LINE_QUESTION)
-	{
-		if (line->expected_price)
-			jv_set(&object, "expected_price", jv_numeric(line->expected_price));
-		if (line->written_off > 0)
-			jv_set(&object, "written_off", jv_integer(line->written_off));
+		add_conditions(&object, line);
+	else
+		add_answer(&object, line, format);
+	if (!(format & LINE_MEMORY))
 		return object;
-	}
 
-	jv_set(&object, "outcome", jv_string(outcome_name(line->outcome)));
-	jv_set(&object, "price", line->price ? jv_numeric(line->price) : jv_null());
-	jv_set(&object, "stock",
-		   line->stock == STOCK_UNTRACKED ? jv_null() : jv_integer(line->stock));
-	if (format == LINE_ANSWER_RETURNS || format == LINE_ORDER_RECORD)
-		jv_set(&object, "returned", jv_integer(line->returned));
-	if (format == LINE_ORDER_RECORD && line->taken != usually_taken(line))
-		jv_set(&object, "taken", jv_integer(line->taken));
-	if (format == LINE_ORDER_RECORD && line->placed)
-		jv_set(&object, "placed", line_to_object(line->placed, LINE_ANSWER));
-	if (format == LINE_ANSWER_STATUS)
-	{
-		jv_set(&object, "status", jv_string(status_name(line->status)));
-		jv_set(&object, "version", jv_integer(line->version));
-	}
+	set_integer_if(line->promised > 0, &object, "promised", line->promised);
+	set_integer_if(line->backordered > 0, &object, "backordered", line->backordered);
+	set_integer_if(line->taken != usually_taken(line), &object, "taken", line->taken);
 	return object;
 }
 
@@ -193,6 +171,26 @@ lines_to_jsonb(List *lines, LineFormat format)
 	ListCell *cell;
 
 	foreach(cell, lines)
-		jv_append(&array, line_to_object(lfirst(cell), format));
+	{
+		const Line *line = lfirst(cell);
+		JsonbValue *object = jv_append(&array, line_to_object(line, format));
+
+		if ((format & LINE_MEMORY) && line->placed)
+			jv_set(object, "placed", line_to_object(line->placed, LINE_SOLD));
+	}
 	return jv_to_jsonb(&array);
+}
+
+Datum
+lines_call_end(FunctionCallInfo fcinfo, LinesAnswer answer, LineFormat format)
+{
+	Datum values[3];
+	bool nulls[3] = {0};
+
+	values[1] = SPI_datumTransfer(JsonbPGetDatum(lines_to_jsonb(answer.lines, format)),
+								  false, -1);
+	SPI_finish();
+	values[0] = CStringGetTextDatum(outcome_name(answer.outcome));
+	values[2] = BoolGetDatum(answer.replayed);
+	return call_return_row(fcinfo, values, nulls);
 }

@@ -38,12 +38,18 @@ request_key_reused(const char *name, const char *key)
 bool
 request_permits_lines(const Companion *companion, List *lines)
 {
-	List *ids = NIL;
+	List *products = NIL;
 	ListCell *cell;
 
 	foreach(cell, lines)
-		ids = lappend(ids, ((Line *) lfirst(cell))->product_id);
-	return access_permits_products(companion, ids);
+	{
+		const Line *line = lfirst(cell);
+		ProductRef *product = palloc(sizeof(ProductRef));
+
+		*product = (ProductRef){line->product_id, line->identity};
+		products = lappend(products, product);
+	}
+	return access_permits_products(companion, products);
 }
 
 /* Unlike an interval's text, this depends on neither its spelling nor a setting. */
@@ -64,6 +70,8 @@ describe_call(const Call *call)
 		jv_set(&object, "order_id", jv_string(call->order_id));
 	if (call->lines != NIL)
 		jv_set(&object, "lines", jv_root(lines_to_jsonb(call->lines, LINE_QUESTION)));
+	if (call->location)
+		jv_set(&object, "location", jv_string(call->location));
 	if (call->hold)
 		jv_set(&object, "hold", jv_numeric(seconds_of(call->hold)));
 	return jv_to_jsonb(&object);
@@ -126,7 +134,7 @@ request_settle(const Request *request, Outcome outcome, List *lines, LineFormat 
 	args_add_text(&args, request->id);
 	if (outcome == OUTCOME_OK)
 	{
-		args_add_jsonb(&args, lines_to_jsonb(lines, format));
+		args_add_jsonb(&args, lines_to_jsonb(lines, format | LINE_IDENTITY));
 		sql = psprintf(
 			"UPDATE %s SET lines = $2 WHERE request_id OPERATOR(pg_catalog.=) $1",
 			request->table->name);
@@ -135,6 +143,16 @@ request_settle(const Request *request, Outcome outcome, List *lines, LineFormat 
 		sql = psprintf("DELETE FROM %s WHERE request_id OPERATOR(pg_catalog.=) $1",
 					   request->table->name);
 	companion_write(request->table, request->id, sql, &args);
+}
+
+/* Its lines tell a product from a later one with the same id, which the caller's do
+ * not. */
+bool
+request_permits_replay(const Request *request, List *lines)
+{
+	return !access_has_policies(request->table->catalog) ||
+		   (request_permits_lines(request->table, lines) &&
+			request_permits_lines(request->table, request_replay(request)));
 }
 
 List *

@@ -19,6 +19,7 @@ typedef struct Call
 	const char *order_id;
 	List *lines;
 	const Interval *hold;
+	const char *location;
 } Call;
 
 typedef struct Request
@@ -48,6 +49,9 @@ extern Request *request_claim(const Catalog *catalog, const char *id, const Call
 /* Records an ok with its lines; after a refusal, frees the key. */
 extern void request_settle(const Request *request, Outcome outcome, List *lines,
 						   LineFormat format);
+
+/* Whether the policies let the caller, who sent these lines, at the first answer. */
+extern bool request_permits_replay(const Request *request, List *lines);
 
 /* The lines of the first answer; an error if that was for another call. */
 extern List *request_replay(const Request *request);

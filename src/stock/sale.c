@@ -6,9 +6,8 @@
 
 #include "utils/builtins.h"
 
-#include "stock/basket.h"
+#include "document/sell.h"
 #include "stock/durable.h"
-#include "stock/ledger.h"
 #include "stock/request.h"
 #include "stock/sale.h"
 #include "support/call.h"
@@ -17,9 +16,15 @@ PG_FUNCTION_INFO_V1(sku_decrement_stock);
 PG_FUNCTION_INFO_V1(sku_increment_stock);
 
 static bool
-move_by_guarded_update(const Catalog *catalog, Movement movement, Line *line)
+is_sale(const Catalog *catalog)
 {
-	int64 units = movement.kind == MOVE_SELL ? -line->quantity : line->quantity;
+	return catalog->cause.reason == REASON_SALE;
+}
+
+static bool
+move_by_guarded_update(const Catalog *catalog, Line *line)
+{
+	int64 units = is_sale(catalog) ? -line->quantity : line->quantity;
 	StoredProduct stored;
 	JsonbValue product;
 	Sku sku;
@@ -38,20 +43,29 @@ move_by_guarded_update(const Catalog *catalog, Movement movement, Line *line)
 
 /* Takes no lock, so that buyers of a sold-out SKU do not queue. */
 static bool
-refuse_on_sight(const Catalog *catalog, Movement movement, Line *line)
+refuse_on_sight(const Catalog *catalog, Line *line)
 {
 	Line answer = *line;
 	StoredProduct stored;
+	JsonbValue product;
+	Sku sku;
+	Units units;
 
-	if (catalog_read_product(catalog, line->product_id, &stored))
+	if (!catalog_read_product(catalog, line->product_id, &stored))
 	{
-		JsonbValue product = jv_root(stored.doc);
-
-		movement_judge(movement, &product, &answer);
-		answer.version = stored.version;
+		line->outcome = OUTCOME_NO_SUCH_PRODUCT;
+		return true;
 	}
-	else
-		answer.outcome = OUTCOME_NO_SUCH_PRODUCT;
+	product = jv_root(stored.doc);
+	answer.version = stored.version;
+	if (product_find_sku(&product, line->sku_id, strlen(line->sku_id), &sku) < 0)
+		answer.outcome = OUTCOME_NO_SUCH_SKU;
+	else if (is_sale(catalog))
+	{
+		sku_units(&sku, &units);
+		line_describe_sku(&answer, &sku);
+		line_judge_sale(&answer, &sku, &units, STAGE_GONE, line->quantity);
+	}
 
 	if (answer.outcome == OUTCOME_OK)
 		return false;
@@ -59,44 +73,53 @@ refuse_on_sight(const Catalog *catalog, Movement movement, Line *line)
 	return true;
 }
 
-void
-sale_move_under_lock(const Catalog *catalog, Movement movement, Line *line)
+static void
+move_under_lock(const Catalog *catalog, Line *line)
 {
 	Basket *basket = basket_lock(catalog, list_make1(line), NULL);
+	Pick pick;
 
-	basket_apply(basket, movement, line);
+	if (basket_pick(basket, line, &pick) && is_sale(catalog))
+		line_judge_sale(line, &pick.sku, &pick.units, STAGE_GONE, line->quantity);
+	if (line->outcome == OUTCOME_OK && is_sale(catalog))
+		basket_move(basket, line, &pick, STAGE_FREE, STAGE_GONE, line->quantity);
+	else if (line->outcome == OUTCOME_OK)
+	{
+		sku_require_room(&pick.sku, &pick.units, line->quantity);
+		basket_move(basket, line, &pick, STAGE_GONE, STAGE_FREE, line->quantity);
+	}
 	basket_write(basket);
 	line->version = basket_version(basket, line);
 }
 
 /*
  * If the UPDATE passed over a row that gives no reason to refuse, the SKU is
- * untracked, or was restocked just now, or a policy forbids the write.
+ * untracked or has a shortfall, or was restocked just now, or a policy forbids the
+ * write.
  */
 static void
-move(const Catalog *catalog, Movement movement, Line *line)
+move(const Catalog *catalog, Line *line)
 {
-	if (!move_by_guarded_update(catalog, movement, line) &&
-		!refuse_on_sight(catalog, movement, line))
-		sale_move_under_lock(catalog, movement, line);
+	if (!move_by_guarded_update(catalog, line) && !refuse_on_sight(catalog, line))
+		move_under_lock(catalog, line);
 }
 
 /* Returns whether the answer is a replay. */
 static bool
-move_once(const Catalog *catalog, Movement movement, Line *line, const char *request_id)
+move_once(const Catalog *catalog, Line *line, const char *request_id)
 {
 	List *lines = list_make1(line);
-	Call call = {movement.kind == MOVE_SELL ? "decrement_stock" : "increment_stock",
+	Call call = {is_sale(catalog) ? "decrement_stock" : "increment_stock",
 				 .lines = lines};
 	Request *request = request_claim(catalog, request_id, &call);
 
 	if (request->first_call == NULL)
 	{
-		move(catalog, movement, line);
-		request_settle(request, line->outcome, lines, LINE_ANSWER_STATUS);
+		move(catalog, line);
+		request_settle(request, line->outcome, lines, LINE_ANSWER | LINE_STATUS);
 		return false;
 	}
-	if (!request_permits_lines(request->table, lines))
+	if (!request_permits_replay(request, lines))
 	{
 		line->outcome = OUTCOME_NO_SUCH_PRODUCT;
 		return false;
@@ -159,31 +182,29 @@ sale_result(const Line *line, bool replayed)
 }
 
 StockResult
-sale_run(FunctionCallInfo fcinfo, MovementKind kind)
+sale_run(FunctionCallInfo fcinfo, Reason reason)
 {
 	Line *line = sale_line_from_args(
 		fcinfo, sale_units_arg(fcinfo, 3, "quantity", 1, PG_INT64_MAX));
 	char *request_id = request_key_arg(fcinfo, 4, "request_id");
 	Catalog *catalog = catalog_open(PG_GETARG_OID(0));
-	Movement movement = {.kind = kind};
 	bool replayed = false;
 
-	ledger_set_cause(
-		catalog, (Cause){kind == MOVE_SELL ? REASON_SALE : REASON_RESTOCK, request_id});
+	catalog->cause = (Cause){reason, request_id};
 	if (request_id)
-		replayed = move_once(catalog, movement, line, request_id);
+		replayed = move_once(catalog, line, request_id);
 	else
-		move(catalog, movement, line);
+		move(catalog, line);
 	return sale_result(line, replayed);
 }
 
 static Datum
-sale_function(FunctionCallInfo fcinfo, MovementKind kind)
+sale_function(FunctionCallInfo fcinfo, Reason reason)
 {
 	StockResult result;
 
 	SPI_connect();
-	result = sale_run(fcinfo, kind);
+	result = sale_run(fcinfo, reason);
 	SPI_finish();
 	return call_return_row(fcinfo, result.values, result.nulls);
 }
@@ -191,11 +212,11 @@ sale_function(FunctionCallInfo fcinfo, MovementKind kind)
 Datum
 sku_decrement_stock(PG_FUNCTION_ARGS)
 {
-	return sale_function(fcinfo, MOVE_SELL);
+	return sale_function(fcinfo, REASON_SALE);
 }
 
 Datum
 sku_increment_stock(PG_FUNCTION_ARGS)
 {
-	return sale_function(fcinfo, MOVE_RESTOCK);
+	return sale_function(fcinfo, REASON_RESTOCK);
 }

@@ -7,8 +7,7 @@
 
 #include "fmgr.h"
 
-#include "stock/movement.h"
-#include "table/table.h"
+#include "stock/basket.h"
 
 #define STOCK_RESULT_COLUMNS 6
 
@@ -20,16 +19,15 @@ typedef struct StockResult
 } StockResult;
 
 /*
- * sale.c: does the call (catalog, product_id, sku_id, quantity, request_id).  It
- * needs an SPI connection, which the result outlives.
+ * sale.c: does the call (catalog, product_id, sku_id, quantity, request_id), a sale or
+ * a restock.  It needs an SPI connection, which the result outlives.
  */
-extern StockResult sale_run(FunctionCallInfo fcinfo, MovementKind kind);
+extern StockResult sale_run(FunctionCallInfo fcinfo, Reason reason);
 
 /* sale.c: the parts of such a call */
 extern int64 sale_units_arg(FunctionCallInfo fcinfo, int argno, const char *name,
 							int64 least, int64 most);
 extern Line *sale_line_from_args(FunctionCallInfo fcinfo, int64 quantity);
-extern void sale_move_under_lock(const Catalog *catalog, Movement movement, Line *line);
 extern StockResult sale_result(const Line *line, bool replayed);
 
 #endif /* SKU_STORE_SALE_H */

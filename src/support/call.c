@@ -4,8 +4,10 @@
  */
 #include "postgres.h"
 
+#include "catalog/namespace.h"
 #include "funcapi.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/tuplestore.h"
 
 #include "support/call.h"
@@ -24,10 +26,10 @@ call_optional_text(FunctionCallInfo fcinfo, int argno)
 	return PG_ARGISNULL(argno) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(argno));
 }
 
-int
-call_trigger_depth(void)
+bool
+call_is_restoring(void)
 {
-	return DatumGetInt32(DirectFunctionCall1(pg_trigger_depth, 0));
+	return !check_function_bodies && namespace_search_path[0] == '\0';
 }
 
 Datum

@@ -13,8 +13,8 @@ extern void call_require_arg(FunctionCallInfo fcinfo, int argno, const char *nam
 /* The argument as a C string, or NULL. */
 extern char *call_optional_text(FunctionCallInfo fcinfo, int argno);
 
-/* How many triggers are running above this call. */
-extern int call_trigger_depth(void);
+/* Whether the session has the settings with which every dump begins. */
+extern bool call_is_restoring(void);
 
 /* Returns the only row of a function declared SETOF ... ROWS 1. */
 extern Datum call_return_row(FunctionCallInfo fcinfo, Datum *values, bool *nulls);

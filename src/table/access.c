@@ -16,6 +16,7 @@
 #include "utils/rls.h"
 #include "utils/syscache.h"
 
+#include "document/state.h"
 #include "support/citus.h"
 #include "table/companion.h"
 
@@ -141,24 +142,36 @@ access_has_policies(const Catalog *catalog)
 	return check_enable_rls(catalog->relid, InvalidOid, false) == RLS_ENABLED;
 }
 
+/* A later product with the same id is another product. */
+static bool
+is_same_product(const ProductRef *product, Jsonb *doc)
+{
+	JsonbValue stored = jv_root(doc);
+
+	return product->identity == NULL ||
+		   identity_is_of(product->identity, product_identity(&stored));
+}
+
 /*
  * Any locking clause brings in the UPDATE policies, and this one neither waits
  * for a sale nor holds one up.  A purge may meet every product, so it locks none.
  */
 static bool
-caller_reaches(const Companion *companion, const char *id, const Args *bound_id)
+caller_reaches(const Companion *companion, const ProductRef *product, const Args *id)
 {
 	StoredProduct stored;
 
-	if (companion->access == ACCESS_READ)
-		return catalog_read_product(companion->catalog, id, &stored);
 	if (companion->access == ACCESS_PURGE)
 		return statement_run_unlocked(
 				   psprintf(
-					   "SELECT FROM %s WHERE id OPERATOR(pg_catalog.=) $1 FOR KEY SHARE",
+					   "SELECT doc FROM %s WHERE id OPERATOR(pg_catalog.=) $1 FOR KEY SHARE",
 					   companion->catalog->name),
-				   bound_id) > 0;
-	return catalog_pin_product(companion->catalog, id);
+				   id) > 0 &&
+			   is_same_product(product, DatumGetJsonbP(result_datum(0, 1)));
+	return (companion->access == ACCESS_READ ||
+			catalog_pin_product(companion->catalog, product->id)) &&
+		   catalog_read_product(companion->catalog, product->id, &stored) &&
+		   is_same_product(product, stored.doc);
 }
 
 /* Citus workers know nothing of SECURITY_NOFORCE_RLS. */
@@ -177,15 +190,16 @@ access_owner_sees_all(const Catalog *catalog)
  * other statement has this text, or it might reuse a plan that lacks the policies.
  */
 static bool
-product_may_exist(const Catalog *catalog, const Args *id)
+product_may_exist(const Catalog *catalog, const ProductRef *product, const Args *id)
 {
 	if (!access_owner_sees_all(catalog))
 		return true;
 	return access_run_as(catalog->owner,
-						 psprintf("SELECT 1 AS despite_policies FROM %s "
+						 psprintf("SELECT doc AS despite_policies FROM %s "
 								  "WHERE id OPERATOR(pg_catalog.=) $1",
 								  catalog->name),
-						 id) > 0;
+						 id) > 0 &&
+		   is_same_product(product, DatumGetJsonbP(result_datum(0, 1)));
 }
 
 /*
@@ -193,7 +207,7 @@ product_may_exist(const Catalog *catalog, const Args *id)
  * of its products that still exist, and there is at least one.
  */
 bool
-access_permits_products(const Companion *companion, List *ids)
+access_permits_products(const Companion *companion, List *products)
 {
 	bool reached_any = false;
 	ListCell *cell;
@@ -201,14 +215,15 @@ access_permits_products(const Companion *companion, List *ids)
 	if (!access_has_policies(companion->catalog))
 		return true;
 
-	foreach(cell, ids)
+	foreach(cell, products)
 	{
+		const ProductRef *product = lfirst(cell);
 		Args id = {0};
 
-		args_add_text(&id, lfirst(cell));
-		if (caller_reaches(companion, lfirst(cell), &id))
+		args_add_text(&id, product->id);
+		if (caller_reaches(companion, product, &id))
 			reached_any = true;
-		else if (product_may_exist(companion->catalog, &id))
+		else if (product_may_exist(companion->catalog, product, &id))
 			return false;
 	}
 	return reached_any;

@@ -126,8 +126,8 @@ companion_search(const Companion *companion, const char *sql, const Args *args,
 	access_run_in(companion->owner, InvalidOid, sql, args, dest);
 }
 
-pg_noreturn static void
-report_skipped_write(const Companion *companion, const char *key)
+void
+companion_report_skipped_write(const Companion *companion, const char *key)
 {
 	ereport(ERROR, errcode(ERRCODE_TRIGGERED_ACTION_EXCEPTION),
 			errmsg("the record of \"%s\" was not written", key),
@@ -140,12 +140,12 @@ companion_write(const Companion *companion, const char *key, const char *sql,
 				const Args *args)
 {
 	if (companion_run(companion, sql, args) == 0)
-		report_skipped_write(companion, key);
+		companion_report_skipped_write(companion, key);
 }
 
 void
 companion_limit_attempts(const Companion *companion, const char *key, int attempts)
 {
 	if (attempts >= MAX_CLAIM_ATTEMPTS)
-		report_skipped_write(companion, key);
+		companion_report_skipped_write(companion, key);
 }

@@ -7,7 +7,8 @@
  * SPI connection.
  *
  * To rule out deadlocks, every call locks a request key first, then orders, then
- * products in id order.
+ * products in id order.  A new order's row is inserted last, and nobody who has
+ * written that row waits for a product.
  */
 #ifndef SKU_STORE_COMPANION_H
 #define SKU_STORE_COMPANION_H
@@ -29,6 +30,13 @@ typedef struct Companion
 	Oid owner;
 	char *name; /* qualified and quoted, for SQL texts */
 } Companion;
+
+/* A product that a record names */
+typedef struct ProductRef
+{
+	const char *id;
+	const char *identity; /* of one of its SKUs; NULL for whichever has the id */
+} ProductRef;
 
 /* What access_resume() restores after access_become(). */
 typedef struct FormerRole
@@ -52,6 +60,9 @@ extern void companion_search(const Companion *companion, const char *sql,
 extern void companion_write(const Companion *companion, const char *key,
 							const char *sql, const Args *args);
 
+pg_noreturn extern void companion_report_skipped_write(const Companion *companion,
+													   const char *key);
+
 /* companion.c: ends a loop that could neither insert a key nor read its row */
 extern void companion_limit_attempts(const Companion *companion, const char *key,
 									 int attempts);
@@ -68,6 +79,6 @@ extern uint64 access_run_in(Oid role, Oid schema, const char *sql, const Args *a
 							DestReceiver *search_dest); /* NULL unless a search */
 extern bool access_has_policies(const Catalog *catalog);
 extern bool access_owner_sees_all(const Catalog *catalog);
-extern bool access_permits_products(const Companion *companion, List *ids);
+extern bool access_permits_products(const Companion *companion, List *products);
 
 #endif /* SKU_STORE_COMPANION_H */

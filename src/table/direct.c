@@ -28,7 +28,7 @@
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
-#include "support/call.h"
+#include "document/sell.h"
 #include "table/direct.h"
 
 /* One statement's worth of state. */
@@ -78,8 +78,8 @@ may_update_all(Relation catalog)
 static bool
 may_call_functions(const DirectPlan *plan)
 {
-	return compat_may_execute(plan->can_move_stock.fn_oid) &&
-		   compat_may_execute(plan->move_stock.fn_oid) &&
+	return compat_may_execute(plan->can_move_stock) &&
+		   compat_may_execute(plan->move_stock) &&
 		   compat_may_execute(plan->check_row.fn_oid) &&
 		   compat_may_execute(plan->make_search_keys.fn_oid);
 }
@@ -116,14 +116,8 @@ open_table(DirectRow *row, Oid catalog, LOCKMODE mode)
 		row->plan = direct_plan(row->table);
 		if (row->plan->obstacle != NULL)
 			return false;
-
-		/*
-		 * The ledger recognises nested calls by PostgreSQL's trigger depth, which we
-		 * cannot raise.
-		 */
 		if (row->table->rd_rel->relkind == RELKIND_RELATION)
-			return may_call_functions(row->plan) &&
-				   !(row->plan->fires_triggers && call_trigger_depth() > 0);
+			return may_call_functions(row->plan);
 		partition = partition_of(row->table, row->id);
 		table_close(row->table, NoLock);
 		row->table = OidIsValid(partition) ? try_table_open(partition, mode) : NULL;
@@ -253,7 +247,7 @@ direct_lock(const Catalog *catalog, const char *id, StoredProduct *stored)
 
 /* Does the work of the version trigger, the generated keys and the constraint. */
 static TupleTableSlot *
-make_new_row(DirectRow *row, const Jsonb *doc)
+make_new_row(DirectRow *row, const Jsonb *doc, bool keeps_keys)
 {
 	DirectPlan *plan = row->plan;
 	TupleDesc columns = RelationGetDescr(row->table);
@@ -270,7 +264,7 @@ make_new_row(DirectRow *row, const Jsonb *doc)
 	if (!datum_image_eq(JsonbPGetDatum(doc), JsonbPGetDatum(row->stored.doc), false,
 						-1))
 		*version = DirectFunctionCall2(int8pl, *version, Int64GetDatum(1));
-	if (!product_differs_only_in_stock(row->stored.doc, doc))
+	if (!keeps_keys)
 		slot->tts_values[plan->layout.search_keys - 1] =
 			FunctionCall2(&plan->make_search_keys, JsonbPGetDatum(doc),
 						  PointerGetDatum(plan->fields));
@@ -335,12 +329,24 @@ fire_triggers(DirectRow *row, TupleTableSlot *slot)
 	}
 }
 
-/* False if another write has come first. */
+static bool
+drops_promise(Jsonb *before, const Jsonb *after)
+{
+	JsonbValue products[] = {jv_root(before), jv_root(unconstify(Jsonb *, after))};
+
+	return product_drops_promise(&products[0], &products[1]) != NULL;
+}
+
+/* False if another write has come first, or a promise is dropped. */
 static bool
 update_row(DirectRow *row, const Jsonb *doc)
 {
-	TupleTableSlot *slot = make_new_row(row, doc);
+	bool only_units = product_differs_only_in_units(row->stored.doc, doc);
+	TupleTableSlot *slot;
 
+	if (!only_units && drops_promise(row->stored.doc, doc))
+		return false;
+	slot = make_new_row(row, doc, only_units);
 	if (!store_row(row, slot))
 		return false;
 	if (row->plan->fires_triggers)
@@ -372,19 +378,17 @@ direct_write(const Catalog *catalog, const char *id, const StoredProduct *locked
  * anew.
  */
 static DirectResult
-move_stock(DirectRow *row, Datum sku_id, Datum units)
+move_stock(DirectRow *row, const char *sku_id, int64 units)
 {
 	do
 	{
-		Datum doc;
+		const Jsonb *doc;
 
 		read_doc(row);
-		doc = JsonbPGetDatum(row->stored.doc);
-		if (!DatumGetBool(
-				FunctionCall3(&row->plan->can_move_stock, doc, sku_id, units)))
+		doc = product_move_stock(row->stored.doc, sku_id, units);
+		if (doc == NULL)
 			return DIRECT_NO_ROW;
-		doc = FunctionCall3(&row->plan->move_stock, doc, sku_id, units);
-		if (update_row(row, DatumGetJsonbP(doc)))
+		if (update_row(row, doc))
 			return DIRECT_DONE;
 	} while (lock_latest(row));
 	return DIRECT_DECLINED;
@@ -399,7 +403,7 @@ direct_move_stock(const Catalog *catalog, const char *id, const char *sku_id,
 
 	if (begin_statement(&row, catalog, id, RowExclusiveLock) &&
 		find_by_id(&row, RowExclusiveLock))
-		outcome = move_stock(&row, CStringGetTextDatum(sku_id), Int64GetDatum(units));
+		outcome = move_stock(&row, sku_id, units);
 	end_statement(&row, outcome == DIRECT_DONE ? result : NULL);
 	return outcome;
 }

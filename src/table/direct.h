@@ -20,8 +20,8 @@ typedef struct DirectPlan
 	int max_skus;
 	ArrayType *fields;
 	bool fires_triggers;
-	FmgrInfo can_move_stock;
-	FmgrInfo move_stock;
+	Oid can_move_stock; /* the statement would need the right to call these two */
+	Oid move_stock;
 	FmgrInfo check_row;
 	FmgrInfo make_search_keys;
 } DirectPlan;

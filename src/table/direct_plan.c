@@ -60,7 +60,7 @@ bool
 direct_trigger_fires(const Trigger *trigger)
 {
 	return fires_on_update(trigger) && TRIGGER_FOR_AFTER(trigger->tgtype) &&
-		   !trigger->tgisinternal;
+		   !OidIsValid(trigger->tgconstraint);
 }
 
 static bool
@@ -72,7 +72,10 @@ is_plain_and_ours(const Trigger *trigger)
 		   get_func_namespace(trigger->tgfoid) == get_namespace_oid("sku_store", false);
 }
 
-/* A foreign key that points here has nothing to do, since no key changes. */
+/*
+ * A foreign key that points here has nothing to do, since no key changes.  Nor has the
+ * guard of promises, since a write that would wake it is declined.
+ */
 static const char *
 examine_triggers(Relation table, DirectPlan *plan)
 {
@@ -87,6 +90,8 @@ examine_triggers(Relation table, DirectPlan *plan)
 		if (!fires_on_update(trigger) ||
 			(trigger->tgisinternal &&
 			 RI_FKey_trigger_type(trigger->tgfoid) == RI_TRIGGER_PK))
+			continue;
+		if (trigger->tgfoid == own_function("guard_promises", 0, NULL))
 			continue;
 		if (is_ours && direct_trigger_fires(trigger))
 			plan->fires_triggers = true;
@@ -224,8 +229,8 @@ examine(Relation table, DirectPlan *plan)
 	if (table->rd_rel->relhassubclass)
 		return "has tables that inherit from it";
 
-	find_function(&plan->can_move_stock, "can_move_stock", 3, movement);
-	find_function(&plan->move_stock, "move_stock", 3, movement);
+	plan->can_move_stock = own_function("can_move_stock", 3, movement);
+	plan->move_stock = own_function("move_stock", 3, movement);
 	find_function(&plan->check_row, "check_row", 3, (Oid[]){TEXTOID, product, INT4OID});
 	find_function(&plan->make_search_keys, "make_search_keys", 2,
 				  (Oid[]){product, TEXTARRAYOID});

@@ -11,7 +11,8 @@
 #include "utils/datum.h"
 #include "utils/rel.h"
 
-#include "document/product.h"
+#include "document/settle.h"
+#include "support/call.h"
 #include "table/format.h"
 #include "table/row.h"
 
@@ -64,11 +65,28 @@ require_before_row(FunctionCallInfo fcinfo, TriggerEvent operation, const char *
 	return trigger;
 }
 
-static Datum
+static HeapTuple
 with_column(HeapTuple row, TupleDesc columns, int column, Datum value)
 {
-	return PointerGetDatum(
-		heap_modify_tuple_by_cols(row, columns, 1, &column, &value, (bool[]){false}));
+	return heap_modify_tuple_by_cols(row, columns, 1, &column, &value, (bool[]){false});
+}
+
+Jsonb *
+row_doc(HeapTuple row, TupleDesc columns, const Layout *layout)
+{
+	bool isnull = true;
+	Datum doc = row ? heap_getattr(row, layout->doc, columns, &isnull) : (Datum) 0;
+
+	return isnull ? NULL : DatumGetJsonbP(doc);
+}
+
+static HeapTuple
+with_product(HeapTuple row, TupleDesc columns, const Layout *layout,
+			 const JsonbValue *product)
+{
+	if (product->type == jbvBinary)
+		return row;
+	return with_column(row, columns, layout->doc, JsonbPGetDatum(jv_to_jsonb(product)));
 }
 
 Datum
@@ -79,30 +97,53 @@ sku_fill_id(PG_FUNCTION_ARGS)
 	TupleDesc columns = RelationGetDescr(trigger->tg_relation);
 	Layout layout = layout_require(trigger->tg_relation);
 	HeapTuple row = trigger->tg_trigtuple;
-	bool no_doc;
-	Datum doc = heap_getattr(row, layout.doc, columns, &no_doc);
+	Jsonb *doc = row_doc(row, columns, &layout);
 	JsonbValue product;
 	JsonbValue id;
 
 	(void) format_require(trigger->tg_relation);
-	if (no_doc || !heap_attisnull(row, layout.id, columns))
+	if (doc == NULL)
 		return PointerGetDatum(row);
 
-	product = jv_root(DatumGetJsonbP(doc));
+	product = jv_root(doc);
 	id = product_id(&product);
-	return with_column(row, columns, layout.id,
-					   PointerGetDatum(cstring_to_text_with_len(JV_BYTES(&id))));
+	if (heap_attisnull(row, layout.id, columns))
+		row = with_column(row, columns, layout.id,
+						  PointerGetDatum(cstring_to_text_with_len(JV_BYTES(&id))));
+	if (!call_is_restoring())
+		product_settle(&product, NULL, EDIT_STOCK);
+	return PointerGetDatum(with_product(row, columns, &layout, &product));
+}
+
+/* The new row, settled against the old unless one of our calls has done that. */
+static HeapTuple
+settled_row(const TriggerData *trigger, const Layout *layout)
+{
+	TupleDesc columns = RelationGetDescr(trigger->tg_relation);
+	Jsonb *old_doc = row_doc(trigger->tg_trigtuple, columns, layout);
+	Jsonb *new_doc = row_doc(trigger->tg_newtuple, columns, layout);
+	JsonbValue stored;
+	JsonbValue product;
+
+	if (old_doc == NULL || new_doc == NULL)
+		return trigger->tg_newtuple;
+	stored = jv_root(old_doc);
+	product = jv_root(new_doc);
+	if (!product_unseal(&product, DatumGetInt64(row_version(trigger->tg_trigtuple,
+															columns, layout))))
+		product_settle(&product, &stored, EDIT_STOCK);
+	return with_product(trigger->tg_newtuple, columns, layout, &product);
 }
 
 static bool
-column_changed(const TriggerData *trigger, int attnum)
+column_changed(const TriggerData *trigger, HeapTuple new_row, int attnum)
 {
 	TupleDesc columns = RelationGetDescr(trigger->tg_relation);
 	Form_pg_attribute column = TupleDescAttr(columns, attnum - 1);
 	bool was_null;
 	bool is_null;
 	Datum before = heap_getattr(trigger->tg_trigtuple, attnum, columns, &was_null);
-	Datum after = heap_getattr(trigger->tg_newtuple, attnum, columns, &is_null);
+	Datum after = heap_getattr(new_row, attnum, columns, &is_null);
 
 	if (column->attisdropped || column->attgenerated)
 		return false;
@@ -119,23 +160,25 @@ sku_raise_version(PG_FUNCTION_ARGS)
 	TupleDesc columns = RelationGetDescr(trigger->tg_relation);
 	Layout layout = layout_require(trigger->tg_relation);
 	HeapTuple old_row = trigger->tg_trigtuple;
+	HeapTuple new_row = trigger->tg_newtuple;
 
 	(void) format_require(trigger->tg_relation);
-	if (column_changed(trigger, layout.id))
+	if (column_changed(trigger, new_row, layout.id))
 		ereport(ERROR, errcode(ERRCODE_CHECK_VIOLATION),
 				errmsg("cannot change the id of product \"%s\"",
 					   SPI_getvalue(old_row, columns, layout.id)),
 				errhint("Store the product under the new id, and delete this one."));
 
+	new_row = settled_row(trigger, &layout);
 	for (int attnum = 1; attnum <= columns->natts; attnum++)
 	{
-		if (column_changed(trigger, attnum))
-			return with_column(
-				trigger->tg_newtuple, columns, layout.version,
+		if (column_changed(trigger, new_row, attnum))
+			return PointerGetDatum(with_column(
+				new_row, columns, layout.version,
 				DirectFunctionCall2(int8pl, row_version(old_row, columns, &layout),
-									Int64GetDatum(1)));
+									Int64GetDatum(1))));
 	}
-	return PointerGetDatum(trigger->tg_newtuple);
+	return PointerGetDatum(new_row);
 }
 
 Datum

@@ -14,6 +14,7 @@
 #include "keys/keys.h"
 #include "keys/layout.h"
 #include "support/call.h"
+#include "support/choices.h"
 #include "support/version.h"
 #include "table/format.h"
 #include "table/snapshot.h"
@@ -105,6 +106,35 @@ catalog_max_skus(const Catalog *catalog)
 	}
 	relation_close(relation, NoLock);
 	return max_skus;
+}
+
+int
+catalog_location(const Catalog *catalog, const char *code)
+{
+	List *locations = catalog->settings->locations;
+	JsonbValue given = jv_string(code);
+	const char *nearest;
+	ListCell *cell;
+
+	foreach(cell, locations)
+		if (strcmp(lfirst(cell), code) == 0)
+			return foreach_current_index(cell);
+	nearest = strlen(code) <= MAX_ID_BYTES ? choices_nearest(locations, code) : NULL;
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("catalog %s has no location %s", catalog->name, jv_describe(&given)),
+			nearest ? errhint("Perhaps you meant \"%s\".", nearest) :
+					  errhint("Add it to the option \"locations\" with "
+							  "sku_store.configure_catalog()."));
+}
+
+const char *
+catalog_location_code(const Catalog *catalog, int location)
+{
+	List *locations = catalog->settings->locations;
+
+	return location >= 0 && location < list_length(locations) ?
+			   list_nth(locations, location) :
+			   NULL;
 }
 
 static Datum

@@ -5,6 +5,7 @@
 #ifndef SKU_STORE_TABLE_H
 #define SKU_STORE_TABLE_H
 
+#include "datatype/timestamp.h"
 #include "utils/array.h"
 
 #include "document/product.h"
@@ -12,6 +13,31 @@
 #include "keys/settings.h"
 #include "support/statement.h"
 
+/* Why a call writes, for the ledger.  The first three state a stock; the others move
+ * it. */
+typedef enum Reason
+{
+	REASON_EDIT,
+	REASON_COUNT,
+	REASON_IMPORT,
+	REASON_INCREMENT, /* an edit by $inc */
+	REASON_SALE,
+	REASON_RESTOCK,
+	REASON_ADJUST,
+	REASON_ORDER, /* what an amendment gives back is recorded as a return */
+	REASON_RETURN,
+	REASON_EXPIRY,
+	REASON_SHIP
+} Reason;
+
+typedef struct Cause
+{
+	Reason reason;
+	const char *key;			   /* an order id or request id, or NULL */
+	const TimestampTz *counted_at; /* of a count that is older than the call */
+} Cause;
+
+/* A catalog as one call has opened it. */
 typedef struct Catalog
 {
 	Oid relid;
@@ -19,6 +45,7 @@ typedef struct Catalog
 	char *name;	 /* qualified and quoted, for SQL texts */
 	bool waited; /* for its lock; until a search has taken account of that */
 	const Settings *settings;
+	Cause cause; /* of the writes that are made through this struct */
 } Catalog;
 
 typedef struct StoredProduct
@@ -51,6 +78,10 @@ extern Catalog *catalog_open(Oid relid);
 extern Catalog *catalog_open_any_format(Oid relid); /* only to upgrade it */
 extern ArrayType *catalog_key_fields(const Catalog *catalog);
 extern int catalog_max_skus(const Catalog *catalog);
+
+/* table.c: a location's place in the list, or an error; and its code, or NULL */
+extern int catalog_location(const Catalog *catalog, const char *code);
+extern const char *catalog_location_code(const Catalog *catalog, int location);
 
 /*
  * snapshot.c: statement_search() for a stable function that reads the catalog.  All
@@ -89,6 +120,10 @@ extern uint64 catalog_insert_products(const Catalog *catalog, Datum *ids, Datum 
 /* write.c: restocks a tracked SKU, or sells negative units; false if it cannot */
 extern bool catalog_move_stock(const Catalog *catalog, const char *id,
 							   const char *sku_id, int64 units, StoredProduct *result);
+
+/* write.c: for the ledger's trigger, the cause of a row's change.  Ask once for each.
+ */
+extern Cause catalog_take_cause(Oid catalog, const char *id);
 
 /*
  * condition.c: SQL that holds for exactly the rows that match, and that the

@@ -8,8 +8,57 @@
 #include "miscadmin.h"
 #include "utils/acl.h"
 
+#include "document/state.h"
 #include "support/own_objects.h"
 #include "table/direct.h"
+
+/* The write that we are making, so that its trigger can learn why. */
+typedef struct Write
+{
+	const Catalog *catalog; /* NULL once the cause is taken */
+	const char *id;			/* NULL for several new products */
+} Write;
+
+static Write under_way;
+
+/* Users' triggers may call us again, so each write puts back the one that it found. */
+#define WRITING(catalog, id, statement)                                                \
+	do                                                                                 \
+	{                                                                                  \
+		Write outer = under_way;                                                       \
+                                                                                       \
+		under_way = (Write){catalog, id};                                              \
+		PG_TRY();                                                                      \
+		{                                                                              \
+			statement;                                                                 \
+		}                                                                              \
+		PG_FINALLY();                                                                  \
+		{                                                                              \
+			under_way = outer;                                                         \
+		}                                                                              \
+		PG_END_TRY();                                                                  \
+	} while (0)
+
+/* Any other row, or this one again, was written by plain SQL in a user's trigger. */
+Cause
+catalog_take_cause(Oid catalog, const char *id)
+{
+	Write write = under_way;
+
+	if (write.catalog == NULL || write.catalog->relid != catalog ||
+		(write.id != NULL && strcmp(write.id, id) != 0))
+		return (Cause){REASON_EDIT};
+	if (write.id != NULL)
+		under_way.catalog = NULL;
+	return write.catalog->cause;
+}
+
+static uint64
+run_write(const Catalog *catalog, const char *id, const char *sql, const Args *args)
+{
+	WRITING(catalog, id, statement_run(sql, args));
+	return SPI_processed;
+}
 
 /*
  * ON CONFLICT DO UPDATE locks the stored row even if it changes nothing, so a batch
@@ -36,7 +85,8 @@ catalog_insert_product(const Catalog *catalog, const char *id, const Jsonb *doc,
 	args_add_text(&args, id);
 	args_add_product(&args, doc);
 	inserted =
-		statement_run(
+		run_write(
+			catalog, id,
 			psprintf("INSERT INTO %s (id, doc) VALUES ($1, $2)%s RETURNING version",
 					 catalog->name, conflict_clause(catalog, on_conflict)),
 			&args) > 0;
@@ -54,7 +104,8 @@ catalog_insert_products(const Catalog *catalog, Datum *ids, Datum *docs, int cou
 
 	args_add_array(&args, TEXTOID, ids, count);
 	args_add_array(&args, own_type(OWN_PRODUCT), docs, count);
-	return statement_run(
+	return run_write(
+		catalog, NULL,
 		psprintf("INSERT INTO %s (id, doc) "
 				 "SELECT pg_catalog.unnest($1), pg_catalog.unnest($2)%s RETURNING id",
 				 catalog->name, conflict_clause(catalog, on_conflict)),
@@ -69,21 +120,24 @@ bool
 catalog_move_stock(const Catalog *catalog, const char *id, const char *sku_id,
 				   int64 units, StoredProduct *result)
 {
-	DirectResult direct = direct_move_stock(catalog, id, sku_id, units, result);
+	volatile DirectResult direct = DIRECT_DECLINED;
 	Args args = {0};
 
+	WRITING(catalog, id,
+			direct = direct_move_stock(catalog, id, sku_id, units, result));
 	if (direct != DIRECT_DECLINED)
 		return direct == DIRECT_DONE;
 
 	args_add_text(&args, id);
 	args_add_text(&args, sku_id);
 	args_add_int64(&args, units);
-	if (statement_run(psprintf("UPDATE %s SET doc = sku_store.move_stock(doc, $2, $3) "
-							   "WHERE id OPERATOR(pg_catalog.=) $1 "
-							   "AND sku_store.can_move_stock(doc, $2, $3) "
-							   "RETURNING doc, version",
-							   catalog->name),
-					  &args) == 0)
+	if (run_write(catalog, id,
+				  psprintf("UPDATE %s SET doc = sku_store.move_stock(doc, $2, $3) "
+						   "WHERE id OPERATOR(pg_catalog.=) $1 "
+						   "AND sku_store.can_move_stock(doc, $2, $3) "
+						   "RETURNING doc, version",
+						   catalog->name),
+				  &args) == 0)
 		return false;
 	result->doc = DatumGetJsonbP(result_datum(0, 1));
 	result->version = DatumGetInt64(result_datum(0, 2));
@@ -100,19 +154,21 @@ catalog_write_product(const Catalog *catalog, const char *id,
 					  const StoredProduct *locked, const Jsonb *doc)
 {
 	Args args = {0};
+	volatile bool is_written = false;
 	int64 version;
 
-	if (direct_write(catalog, id, locked, doc, &version))
+	WRITING(catalog, id, is_written = direct_write(catalog, id, locked, doc, &version));
+	if (is_written)
 		return version;
 
 	args_add_text(&args, id);
-	args_add_product(&args, doc);
+	args_add_product(&args, product_seal(doc, locked->version));
 	args_add_int64(&args, locked->version);
-	if (statement_run(
-			psprintf("UPDATE %s SET doc = $2 WHERE id OPERATOR(pg_catalog.=) $1 "
-					 "AND version OPERATOR(pg_catalog.=) $3 RETURNING version",
-					 catalog->name),
-			&args) == 0)
+	if (run_write(catalog, id,
+				  psprintf("UPDATE %s SET doc = $2 WHERE id OPERATOR(pg_catalog.=) $1 "
+						   "AND version OPERATOR(pg_catalog.=) $3 RETURNING version",
+						   catalog->name),
+				  &args) == 0)
 		catalog_report_skipped_write(catalog, id);
 	version = DatumGetInt64(result_datum(0, 1));
 	SPI_freetuptable(SPI_tuptable);

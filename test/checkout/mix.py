@@ -182,12 +182,15 @@ class Client(Session):
     def buy(self, function, order_id, pairs, *request_id):
         """Now and then the buyer insists on the price that the shop began with."""
         price = START_PRICE if self.random.random() < 0.25 else None
-        lines = as_lines(pairs, expected_price=price)
+        lines = as_lines(pairs, expected_price=price) if price else as_lines(pairs)
         hold = self.random.choice(HOLDS)
         answer = self.keyed(function, order_id, lines, hold, *request_id)
         for line in answer.lines:
             differs = price not in (None, line["price"])
-            check(differs == (line["outcome"] == "price_changed"), price, answer)
+            # More of a SKU whose price has changed needs the order's as expected.
+            may_differ = function == "amend_order" and price is None
+            refused = line["outcome"] == "price_changed"
+            check(differs == refused or may_differ, price, answer)
         return answer
 
     def order(self):

@@ -29,6 +29,8 @@ WEIGHTS = {
     "update_skus": 10,
     "stock_levels": 2,
     "amend_order": 6,
+    "ship_order": 4,
+    "adjust_stock": 4,
     "merge_value": 3,
     "order_values": 2,
     "define_label": 2,

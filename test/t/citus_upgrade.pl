@@ -79,7 +79,7 @@ my $page = q{
 		"facets": ["skus.attrs.color"], "price_buckets": [0, 50]}') AS page};
 is(sql($page), '["zip", "cap"]|2|["灰色"]|[1, 1]', 'a listing');
 
-is(sql(q{SELECT outcome FROM amend_order('products', 'old', } . basket(3) . ')'),
+is(sql(q{SELECT outcome FROM amend_order('products', 'old', } . basket(3) . q{, NULL, 'more')}),
 	'ok', 'an order of 1.0 is amended');
 is( sql(
 		q{SELECT outcome, stock, price FROM update_skus('products',

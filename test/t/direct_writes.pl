@@ -8,6 +8,9 @@ use Test::More;
 my $PRODUCTS = 40;
 my $CALLS = 1200;
 
+# A SKU's identity is random.
+my $IDENTITY = qr/"id": "[^"]{20}"/;
+
 my $node = start_node('main', allows_streaming => 'logical', conf => 'autovacuum = off');
 
 # Small, compressed and out-of-line documents, on pages too full for HOT updates.
@@ -21,7 +24,8 @@ sub shop
 		SET search_path = public, sku_store;
 		SELECT define_attr('size', '{s0,s1,s2}');
 		SELECT create_catalog('products', notify => true, partitions => $partitions);
-		SELECT configure_catalog('products', '{"ledger": true}');
+		SELECT configure_catalog('products',
+			'{"ledger": true, "shipping": "reported", "locations": ["depot", "store"]}');
 		ALTER TABLE products ADD gone int DEFAULT 1, ADD note text;
 		INSERT INTO products (id, doc, note)
 		SELECT 'p' || p, jsonb_build_object(
@@ -68,8 +72,10 @@ sub call
 	my ($n) = @_;
 	my $sku = sprintf q{'products', '%s', '%s', %d}, product(), sku(), 1 + rand 3;
 	my $order = sprintf q{'products', 'o%d'}, $n - rand 15;
-	my $count = sprintf '{"product_id": "%s", "sku_id": "%s", "on_hand": %d, "price": %d}',
-	  product(), sku(), rand 6, 10 + rand 30;
+	my $count = sprintf '{"product_id": "%s", "sku_id": "%s", "on_hand": %d, "price": %d,'
+	  . ' "location": "%s"}', product(), sku(), rand 6, 10 + rand 30, pick('depot', 'store');
+	my $change = sprintf '{"product_id": "%s", "sku_id": "%s", "change": %d, "location": "store"}',
+	  product(), sku(), pick(-1, 2);
 	my $edit = sprintf q{'products', '{"_id": "%s"}', '{"$set": {"category": "c%d"}}'},
 	  product(), rand 3;
 
@@ -81,7 +87,10 @@ sub call
 		"CALL flash_decrement($sku)",
 		"SELECT * FROM place_order('products', 'o$n', " . lines() . ')',
 		"SELECT * FROM place_order('products', 'o$n', " . lines() . ", '1 day')",
-		"SELECT * FROM amend_order($order, " . lines() . ')',
+		"SELECT * FROM amend_order($order, " . lines() . ", NULL, 'a$n')",
+		"SELECT * FROM confirm_order($order)",
+		"SELECT * FROM ship_order($order)",
+		"SELECT * FROM adjust_stock('products', '[$change]')",
 		"SELECT * FROM cancel_order($order)",
 		"SELECT * FROM update_skus('products', '[$count]')",
 		"SELECT * FROM update_many($edit)",
@@ -106,7 +115,7 @@ sub traces
 	  $ask->("SET sku_store.direct_writes = $direct; LISTEN sku_store; $calls");
 	$traces{answers} = [ grep { !/^Asynchronous/ } @output ];
 	$traces{notifications} = [ map { /^Asynchronous.* payload (.*) received/ } @output ];
-	$traces{rows} = [ split /\n/, $ask->('SELECT * FROM products ORDER BY id') ];
+	$traces{rows} = [ split /\n/, $ask->('SELECT * FROM products ORDER BY id') =~ s/$IDENTITY//gr ];
 	$traces{'ledger entries'} = [
 		split /\n/, $ask->(
 			q{SELECT to_jsonb(entry) - '{at,counted_at,pid}'::text[]
@@ -114,7 +123,7 @@ sub traces
 	];
 	$traces{'decoded changes'} = [
 		split /\n/, $ask->(
-			q{SELECT split_part(data, ':', 1), md5(data)
+			q{SELECT split_part(data, ':', 1), md5(regexp_replace(data, '"id": "[^"]{20}"', '', 'g'))
 			  FROM pg_logical_slot_get_changes('changes', NULL, NULL, 'include-xids', 'off',
 											   'skip-empty-xacts', 'on')
 			  WHERE data ~ '^(COMMIT|table public.products(_p\d)?:)';

@@ -8,7 +8,7 @@ use Test::More;
 
 my $node = start_node('main', conf => 'wal_writer_delay = 10s');
 query($node, <<~'END');
-	SELECT sku_store.configure_catalog(catalog, '{"ledger": true}')
+	SELECT sku_store.configure_catalog(catalog, '{"ledger": true, "shipping": "at_sale"}')
 	FROM unnest(ARRAY[sku_store.create_catalog('products'),
 	                  sku_store.create_catalog('parts', partitions => 2)]) AS catalog
 	END

@@ -47,7 +47,7 @@ step two_begin { BEGIN; }
 step two_expire { SELECT expire_holds('wares'); }
 step two_confirm { SELECT outcome, units(lines) FROM confirm_order('wares', 'h'); }
 step two_cancel { SELECT outcome, units(lines) FROM cancel_order('wares', 'h'); }
-step two_amend { SELECT outcome, replayed FROM amend_order('wares', 'h', cart(5, 'b')); }
+step two_amend { SELECT outcome, replayed FROM amend_order('wares', 'h', cart(5, 'b'), request_id => 's'); }
 step two_twin { SELECT outcome, replayed FROM amend_order('wares', 'h', cart(2, 'a', 'b'), request_id => 'r'); }
 step two_replay { SELECT outcome, replayed, units(lines) FROM place_order('wares', 'h', cart(1, 'b'), '0'); }
 step two_reprice { UPDATE wares SET doc = jsonb_set(doc, ARRAY['skus', '0', 'price'], '12') WHERE id = 'a'; }

@@ -1,4 +1,4 @@
-# A count of the shelf sees each hold as it stands once the product is locked.
+# A count of the shelf sees each order as it stands once the product is locked.
 
 setup
 {
@@ -50,7 +50,7 @@ permutation hold count sell_b commit show
 permutation hold import sell_b commit show
 permutation cancel count commit show
 
-# A confirmation locks no product, and the count is right on either side of its commit.
+# A confirmation takes units off the shelf that the count had found there.
 permutation confirm count commit show
 permutation confirm commit count show
 

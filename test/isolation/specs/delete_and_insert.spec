@@ -31,7 +31,7 @@ session admin
 setup			{ BEGIN; }
 step replace	{ WITH old AS (DELETE FROM wares RETURNING doc) INSERT INTO wares (doc) TABLE old; }
 step freeze		{ UPDATE wares SET doc = doc || jsonb_build_object('frozen', true); }
-step delete		{ DELETE FROM wares; }
+step delete		{ DO $$ BEGIN PERFORM sku_store.release_hold('wares', 'h'); END $$; DELETE FROM wares; }
 step replace_order
 {
 	WITH old AS (DELETE FROM wares_orders RETURNING *) INSERT INTO wares_orders TABLE old;
@@ -47,7 +47,7 @@ step expire		{ SELECT expire_holds('wares'); }
 step order		{ SELECT outcome FROM place_order('wares', 'new', cart('p', 1)); }
 step confirm	{ SELECT outcome FROM confirm_order('wares', 'o'); }
 step sell		{ SELECT outcome FROM decrement_stock('wares', 'p', 's'); }
-step set_stock	{ SELECT outcome FROM set_stock('wares', 'p', 's', 7); }
+step set_stock	{ SELECT outcome FROM set_stock('wares', 'p', 's', 7, 5); }
 step edit_one	{ SELECT matched_count FROM update_one('wares', jsonb_build_object('_id', 'p'), jsonb_build_object('$set', jsonb_build_object('n', 1))); }
 step edit_many	{ SELECT matched_count FROM update_many('wares', jsonb_build_object(), jsonb_build_object('$set', jsonb_build_object('n', 1))); }
 step save		{ SELECT outcome FROM wares, put_product('wares', doc || jsonb_build_object('n', 1), revision(doc)); }

@@ -1,0 +1,65 @@
+/*
+ * confirm.c
+ *		confirm_order(): a hold becomes a sale.
+ */
+#include "postgres.h"
+
+#include "orders/order.h"
+
+PG_FUNCTION_INFO_V1(sku_confirm_order);
+
+/* Gives each of the order's lines its outcome, and returns the first refusal. */
+static Outcome
+judge_confirmation(const Order *order, Basket *basket, List *remainder)
+{
+	ListCell *cell;
+	Pick pick;
+
+	foreach(cell, remainder)
+	{
+		Line *line = lfirst(cell);
+
+		if (basket_pick(basket, line, &pick) && order->state == ORDER_HELD &&
+			!units_can_confirm(&pick.units, line->quantity))
+			line->outcome = OUTCOME_INSUFFICIENT_STOCK;
+		order_line(order, line)->outcome = line->outcome;
+	}
+	return lines_outcome(remainder);
+}
+
+static Outcome
+confirm(const Companion *orders, Order *order)
+{
+	List *remainder = order_remainder(order);
+	Basket *basket = basket_lock(orders->catalog, remainder, NULL);
+	Outcome outcome = judge_confirmation(order, basket, remainder);
+	ListCell *cell;
+
+	if (outcome != OUTCOME_OK)
+		return outcome;
+	order_set_cause(basket, order, REASON_ORDER);
+	if (order->state == ORDER_HELD)
+		foreach(cell, remainder)
+			order_confirm_line(basket, order_line(order, lfirst(cell)));
+	basket_write(basket);
+	order->state = ORDER_CONFIRMED;
+	order_update(orders, order);
+	return OUTCOME_OK;
+}
+
+Datum
+sku_confirm_order(PG_FUNCTION_ARGS)
+{
+	char *id;
+	Companion *orders = order_call_begin(fcinfo, ACCESS_WRITE, &id);
+	Order *order = order_lock(orders, id, ORDER_LOCK);
+	LinesAnswer answer = {.outcome = OUTCOME_NO_SUCH_ORDER};
+
+	if (order && (order->state == ORDER_PLACED || order->state == ORDER_HELD))
+		answer =
+			(LinesAnswer){confirm(orders, order), order_bought_lines(order->lines)};
+	else if (order)
+		answer = order_answer(order, order_bought_lines(order->lines),
+							  order->state == ORDER_CONFIRMED);
+	return lines_call_end(fcinfo, answer, LINE_SOLD | LINE_PROGRESS);
+}
