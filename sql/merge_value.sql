@@ -79,6 +79,10 @@ SELECT outcome FROM decrement_stock('products', 'old', 'gray');
 SELECT code, array_agg(id)
 FROM unnest('{gray,grey}'::text[]) AS code,
      find('products', jsonb_build_object('skus.attrs.color', code)) GROUP BY 1 ORDER BY 1;
+SELECT code, array_agg(id)
+FROM unnest('{gray,grey}'::text[]) AS code,
+     find('products', jsonb_build_object('skus.attrs', jsonb_build_object('color', code)))
+GROUP BY 1 ORDER BY 1;
 SELECT * FROM facets('products', '{"_id": {"$in": ["old", "hat"]}}');
 SELECT * FROM check_catalog('products');
 SELECT merge_value('color', 'gray', 'grey');

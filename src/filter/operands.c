@@ -4,7 +4,7 @@
  *
  * An import stores {"$oid": "ab"} as "ab", a $date as text, and the id 9 as "9".  Plain
  * SQL may store a wrapper as it is, or a code that has been merged.  A filter finds
- *all.
+ * each of these.
  */
 #include "postgres.h"
 
@@ -19,6 +19,9 @@
 
 /* As it is, unwrapped, and as an id */
 #define MAX_FORMS 3
+
+/* Their number is a product over the attributes. */
+#define MAX_MERGED_FORMS 100000
 
 static bool
 add_time(Filter *leaf, Place place, const JsonbValue *operand)
@@ -84,6 +87,67 @@ add_merged_codes(Filter *in)
 	sort_operands(in);
 }
 
+/* Appends a copy of each form that has the code which "old" was merged into. */
+static List *
+add_merged_forms(List *forms, const char *attr, const MergedValue *old, int limit)
+{
+	for (int i = 0, count = list_length(forms); i < count; i++)
+	{
+		JsonbValue *form;
+		JsonbValue code;
+
+		CHECK_FOR_INTERRUPTS();
+		if (!jv_field(list_nth(forms, i), attr, &code) ||
+			!jv_is_string(&code, old->into))
+			continue;
+		if (list_length(forms) >= limit)
+			ereport(
+				ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("attrs stand for more than %d combinations of merged codes",
+					   MAX_MERGED_FORMS),
+				errhint("Give each attribute its own condition, in an $elemMatch."));
+		form = palloc(sizeof(JsonbValue));
+		*form = jv_copy_level(list_nth(forms, i));
+		jv_set(form, attr, jv_string(pstrdup(old->code)));
+		forms = lappend(forms, form);
+	}
+	return forms;
+}
+
+/* As add_merged_codes(), for operands that are whole objects of attributes. */
+static void
+add_merged_attrs(Filter *in)
+{
+	List *added = NIL;
+	ListCell *cell;
+	JsonbValue name, code;
+
+	for (int i = 0; i < in->noperands; i++)
+	{
+		List *forms;
+
+		if (!jv_is_object(&in->operands[i]))
+			continue;
+		forms = list_make1(&in->operands[i]);
+		for (JvScan scan = jv_scan(linitial(forms)); jv_next(&scan, &name, &code);)
+		{
+			const char *attr = jv_cstring(&name);
+
+			foreach(cell, spellings_merged(attr))
+				forms = add_merged_forms(forms, attr, lfirst(cell),
+										 1 + MAX_MERGED_FORMS - list_length(added));
+		}
+		added = list_concat(added, list_delete_first(forms));
+	}
+	if (added == NIL)
+		return;
+	in->operands = repalloc(in->operands,
+							(in->noperands + list_length(added)) * sizeof(JsonbValue));
+	foreach(cell, added)
+		in->operands[in->noperands++] = *(JsonbValue *) lfirst(cell);
+	sort_operands(in);
+}
+
 void
 operands_for_choice(Filter *in, Place place, const JsonbValue *values)
 {
@@ -100,6 +164,8 @@ operands_for_choice(Filter *in, Place place, const JsonbValue *values)
 		in->attr = place.attr;
 		add_merged_codes(in);
 	}
+	else if (place.kind == PLACE_ATTRS)
+		add_merged_attrs(in);
 }
 
 /* JSON has no infinity, but a bound may be one. */
@@ -121,8 +187,7 @@ unwrapped_bound(const JsonbValue *bound)
 	return jv_numeric_from(jv_cstring(&number));
 }
 
-/* A numeric range on an attribute becomes an $in of its codes, which the indexes serve.
- */
+/* A numeric range on an attribute becomes an $in of codes, which indexes serve. */
 static void
 choose_measures(Filter *range, const char *attr, const JsonbValue *bound)
 {
