@@ -43,6 +43,21 @@ CREATE TABLE saved AS SELECT length, among('brand', thirds(length)) AS filter
 FROM unnest('{2,50,49,20000}'::int[]) length;
 UPDATE saved SET filter = among('brand', thirds(length), '$nin') WHERE length = 49;
 SELECT length, (SELECT count(*) FROM products WHERE matches(doc, filter)) FROM saved ORDER BY 1;
+CREATE FUNCTION is_fixed(query text) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    plan jsonb;
+BEGIN
+    EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO plan;
+    RETURN plan::text LIKE '%fixed_filter%';
+END
+$$;
+SELECT is_fixed('SELECT FROM saved s, products WHERE matches(doc, (' || subquery || '))'), subquery
+FROM unnest(ARRAY['SELECT filter FROM saved WHERE length = 50', 'SELECT s.filter']) AS subquery;
+SELECT count(*) FROM products WHERE matches(doc, (SELECT among('brand', thirds(20000))));
+SELECT length, (SELECT count(*) FROM products WHERE matches(doc, (SELECT filter))) AS correlated,
+       (WITH chosen AS MATERIALIZED (SELECT filter)
+        SELECT count(*) FROM products WHERE matches(doc, (TABLE chosen))) AS through_cte
+FROM saved ORDER BY 1;
 CREATE FUNCTION brands_of(doc jsonb, OUT alone int[], OUT in_query bigint[]) LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan AS $$
 DECLARE

@@ -12,3 +12,8 @@ CREATE FUNCTION sku_store.doc_matches(doc jsonb, filter jsonb) RETURNS boolean
 COMMENT ON FUNCTION sku_store.doc_matches(jsonb, jsonb) IS
     'Internal: matches() that always reads the document, and that the planner never rewrites';
 
+
+CREATE FUNCTION sku_store.fixed_filter(filter jsonb) RETURNS jsonb
+    AS 'MODULE_PATHNAME', 'sku_fixed_filter' LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.fixed_filter(jsonb) IS
+    'Internal: its argument, which the planner knows to be the same for every row';

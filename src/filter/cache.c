@@ -6,6 +6,7 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_type.h"
 #include "optimizer/optimizer.h"
 #include "utils/datum.h"
 #include "utils/memutils.h"
@@ -13,6 +14,9 @@
 #include "filter/filter.h"
 #include "filter/spellings.h"
 #include "support/compat.h"
+#include "support/own_objects.h"
+
+PG_FUNCTION_INFO_V1(sku_fixed_filter);
 
 typedef struct FilterCache
 {
@@ -31,6 +35,26 @@ is_outdated(FilterCache *entry)
 		   entry->generation != spellings_generation();
 }
 
+/* The planner puts this around a subquery that runs only once. */
+Datum
+sku_fixed_filter(PG_FUNCTION_ARGS)
+{
+	return PG_GETARG_DATUM(0);
+}
+
+static bool
+is_marked_as_fixed(const Node *call, int argno)
+{
+	const Node *argument;
+
+	if (call == NULL || !IsA(call, FuncExpr))
+		return false;
+	argument = list_nth(((const FuncExpr *) call)->args, argno);
+	return IsA(argument, FuncExpr) &&
+		   ((const FuncExpr *) argument)->funcid ==
+			   own_function("fixed_filter", 1, (Oid[]){JSONBOID});
+}
+
 /*
  * A parameter stays the same while a query runs, but not in an expression that
  * PL/pgSQL evaluates by itself.  Such an expression has no columns.
@@ -38,7 +62,8 @@ is_outdated(FilterCache *entry)
 static bool
 argument_is_fixed(FmgrInfo *flinfo, int argno, bool only_in_queries)
 {
-	return get_fn_expr_arg_stable(flinfo, argno) &&
+	return (get_fn_expr_arg_stable(flinfo, argno) ||
+			is_marked_as_fixed(flinfo->fn_expr, argno)) &&
 		   (only_in_queries || contain_var_clause(flinfo->fn_expr));
 }
 

@@ -24,6 +24,7 @@
 #include "nodes/supportnodes.h"
 #include "optimizer/optimizer.h"
 #include "parser/parsetree.h"
+#include "rewrite/rewriteManip.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
@@ -194,11 +195,25 @@ rewrite_matches(PlannerInfo *root, List *args, Var *keys, ArrayType *fields)
 								 own_call("doc_matches", args)))));
 }
 
+/* Moving it a level down changes just its references to the queries around it. */
+static bool
+is_uncorrelated_subquery(const Node *filter)
+{
+	Node *moved;
+
+	if (!IsA(filter, SubLink))
+		return false;
+	moved = copyObjectImpl(filter);
+	IncrementVarSublevelsUp(moved, 1, 0);
+	return equal(moved, filter);
+}
+
 Datum
 sku_matches_support(PG_FUNCTION_ARGS)
 {
 	const SupportRequestSimplify *request =
 		(SupportRequestSimplify *) PG_GETARG_POINTER(0);
+	List *args;
 	ArrayType *fields;
 	Var *keys;
 
@@ -208,8 +223,13 @@ sku_matches_support(PG_FUNCTION_ARGS)
 	keys = sibling_keys(request, &fields);
 	if (keys == NULL)
 		PG_RETURN_POINTER(NULL);
-	PG_RETURN_POINTER(
-		rewrite_matches(request->root, request->fcall->args, keys, fields));
+
+	/* At run time it is a parameter like those that change, and would be compared. */
+	args = request->fcall->args;
+	if (is_uncorrelated_subquery(lsecond(args)))
+		args = list_make2(linitial(args),
+						  own_call("fixed_filter", list_make1(lsecond(args))));
+	PG_RETURN_POINTER(rewrite_matches(request->root, args, keys, fields));
 }
 
 static bool
