@@ -91,3 +91,47 @@ SELECT keys_next_turn(make_search_keys(
            (doc || jsonb_build_object('tags', repeat('x', 300)))::product, '{tags}'))
        = (first_sku('p') #>> '{sale_window,from}')::timestamptz
 FROM products WHERE id = 'p';
+
+-- Plain SQL follows the same rules.
+\set VERBOSITY default
+INSERT INTO products (doc) VALUES (jsonb_build_object('_id', 'plain', 'skus', jsonb_build_array(
+    '{"sku_id": "a", "attrs": {}, "price": 20, "stock": 9, "status": "in_stock"}'
+    || jsonb_build_object('sale_window', sale(15, NULL, '1 h'))))) RETURNING prices(doc #> '{skus,0}');
+CALL set_field('plain', 0, 'price', '25');
+SELECT prices(first_sku('plain'));
+CALL set_field('plain', 0, 'sale_window', '{"price": 15, "until": "soon"}');
+UPDATE products SET doc = doc #- '{skus,0,sale_window}' WHERE id = 'plain' RETURNING prices(doc #> '{skus,0}');
+
+-- A feed's price is the regular one, even if it is the sale price too.
+CREATE FUNCTION feed(fields jsonb) RETURNS text LANGUAGE sql AS $$
+    SELECT outcome FROM update_skus('products',
+        jsonb_build_array('{"product_id": "plain", "sku_id": "a"}' || fields));
+    SELECT prices(first_sku('plain'))
+$$;
+SELECT feed('{"price": 20, "set": {"sale_window": {"price": 15}}}');
+SELECT outcome, price FROM update_skus('products', '[{"product_id": "plain", "sku_id": "a", "price": 20}]');
+SELECT feed('{"price": 15}');
+SELECT feed('{"price": 22, "set": {"compare_at_price": 30}}');
+SELECT feed('{"set": {"sale_window": null}}');
+SELECT feed('{"set": {"sale_window": {"cost": 15}}}');
+
+-- Checkout is exact, though the clock is off: here one window has started, and one ended.
+TRUNCATE products;
+CREATE FUNCTION outdate(id text, sale jsonb, which text) RETURNS void LANGUAGE sql
+SET session_replication_role = replica AS $$
+    SELECT save(id, '{}', sale);
+    UPDATE products SET doc = jsonb_set(doc, ARRAY['skus', '0', 'sale_window', which],
+                                        '"2020-01-01T00:00:00Z"') WHERE id = $1
+$$;
+SELECT outdate('started', sale(15, '1 h', NULL), 'from'), outdate('ended', sale(15, NULL, '1 h'), 'until');
+SELECT id, prices(first_sku(id)) FROM products ORDER BY id;
+BEGIN;
+SELECT id, price FROM products, decrement_stock('products', id, 'a') ORDER BY id;
+ROLLBACK;
+SELECT outcome, lines -> 0 -> 'price' FROM place_order('products', 'o',
+    '[{"product_id": "ended", "sku_id": "a", "quantity": 1, "expected_price": 15}]');
+SELECT outcome, jsonb_path_query_array(lines, '$.price')
+FROM place_order('products', 'o', cart('ended.a*1 started.a*1'));
+SELECT * FROM check_catalog('products');
+SELECT hint FROM check_catalog('products') \gexec
+SELECT id, prices(first_sku(id)) FROM products ORDER BY id;

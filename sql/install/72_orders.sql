@@ -42,6 +42,12 @@ AS 'MODULE_PATHNAME', 'sku_ship_order' LANGUAGE c;
 COMMENT ON FUNCTION sku_store.ship_order IS
     'Takes all that remains of an order off the shelf, or the named lines with a request_id';
 
+CREATE FUNCTION sku_store.revive_order(catalog regclass, order_id text, hold interval = NULL)
+RETURNS TABLE (outcome text, lines jsonb, replayed bool) ROWS 1
+AS 'MODULE_PATHNAME', 'sku_revive_order' LANGUAGE c;
+COMMENT ON FUNCTION sku_store.revive_order IS
+    'Takes an expired order''s units again at its prices, and confirms it or holds it anew';
+
 CREATE FUNCTION sku_store.get_order(catalog regclass, order_id text) RETURNS jsonb
 AS 'MODULE_PATHNAME', 'sku_get_order' LANGUAGE c;
 COMMENT ON FUNCTION sku_store.get_order IS

@@ -4,11 +4,9 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_type.h"
-
 #include "clock/clock.h"
 #include "document/window.h"
-#include "table/companion.h"
+#include "orders/expiry.h"
 
 /* Each chore has a partial index on these two columns. */
 static char *
@@ -27,16 +25,6 @@ list_holds(const Catalog *catalog, const Args *args)
 
 	return companion_run(orders, list_statement(orders->name, "expires_at", "order_id"),
 						 args);
-}
-
-static bool
-lapse_hold(const Catalog *catalog, const char *id)
-{
-	Args args = {0};
-
-	args_add(&args, REGCLASSOID, ObjectIdGetDatum(catalog->relid));
-	statement_run("SELECT sku_store.expire_holds($1, 1)", &args);
-	return DatumGetInt64(result_datum(0, 1)) > 0;
 }
 
 static uint64
@@ -65,5 +53,5 @@ turn_window(const Catalog *catalog, const char *id)
 	return true;
 }
 
-const Chore lapse_holds = {"hold of order", list_holds, lapse_hold};
+const Chore lapse_holds = {"hold of order", list_holds, hold_lapse};
 const Chore turn_windows = {"sale window of product", list_windows, turn_window};

@@ -8,6 +8,7 @@
 
 #include "counts/feed.h"
 #include "document/options.h"
+#include "document/window.h"
 
 #define ROW_EXAMPLE "{\"sku_id\": \"s\", \"on_hand\": 9, \"price\": 21}"
 #define AN_ID                                                                          \
@@ -222,8 +223,8 @@ normalized_attrs(const FeedRow *row, const JsonbValue *given)
 	return jv_root(attrs);
 }
 
-bool
-feed_row_edit(const FeedRow *row, JsonbValue *sku)
+static bool
+apply_edits(const FeedRow *row, JsonbValue *sku)
 {
 	JsonbValue edits = {.type = jbvBinary, .val.binary.data = row->edits};
 	JsonbValue value;
@@ -256,4 +257,25 @@ feed_row_edit(const FeedRow *row, JsonbValue *sku)
 				jv_is_string(&name, "attrs") ? normalized_attrs(row, &value) : value);
 	}
 	return changed;
+}
+
+/* A row speaks of the regular price, so a sale is taken off for it, and put on again.
+ */
+bool
+feed_row_edit(const FeedRow *row, JsonbValue *sku)
+{
+	JsonbValue before = jv_copy_level(sku);
+	bool had_window = sku_undo_sale(sku);
+	bool changed = apply_edits(row, sku);
+	Problem problem;
+
+	if (!jv_has_field(sku, SALE_WINDOW_FIELD))
+		return changed;
+	if (!sku_settle_window(&(Location){&problem, .sku = sku}, sku,
+						   had_window ? NULL : &before))
+	{
+		problem.message = psprintf("row %d: %s", row->item, problem.message);
+		problem_raise(&problem);
+	}
+	return !jv_equal(&before, sku);
 }

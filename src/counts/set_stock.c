@@ -5,7 +5,7 @@
 #include "postgres.h"
 
 #include "counts/stocktake.h"
-#include "stock/sale.h"
+#include "stock/sku_call.h"
 #include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_set_stock);

@@ -281,7 +281,7 @@ sku_settle_window(const Location *location, JsonbValue *sku,
 	{
 		JsonbValue foreign = field_or_null(stored_sku, SALE_WINDOW_FIELD);
 
-		if (!is_given(&given.window) || jv_equal(&given.window, &foreign))
+		if (!jv_has_field(sku, SALE_WINDOW_FIELD) || is_same(&given.window, &foreign))
 			return true;
 	}
 
@@ -373,14 +373,14 @@ product_settle_windows(JsonbValue *product, const JsonbValue *stored, Problem *p
 	return true;
 }
 
-void
+bool
 sku_undo_sale(JsonbValue *sku)
 {
 	Pricing stored;
 	JsonbValue window;
 
 	if (!read_stored(sku, &stored))
-		return;
+		return false;
 	window = jv_copy_level(&stored.window);
 	jv_remove(&window, REGULAR);
 	jv_remove(&window, REGULAR_COMPARE_AT);
@@ -391,6 +391,7 @@ sku_undo_sale(JsonbValue *sku)
 	jv_set(sku, "price", stored.regular);
 	if (shows_sale_of(&stored, &stored))
 		set_or_remove(sku, COMPARE_AT, stored.regular_compare_at);
+	return true;
 }
 
 Numeric

@@ -22,7 +22,7 @@ extern bool sku_settle_window(const Location *location, JsonbValue *sku,
 							  const JsonbValue *stored);
 
 /* Gives a stored SKU the form in which a user would state it: at its regular price. */
-extern void sku_undo_sale(JsonbValue *sku);
+extern bool sku_undo_sale(JsonbValue *sku); /* whether it has a window */
 
 /* What a buyer pays at this moment, though the stored SKU may not show it yet. */
 extern Numeric sku_price_now(const JsonbValue *sku);

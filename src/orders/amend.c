@@ -10,7 +10,7 @@
 
 #include "utils/timestamp.h"
 
-#include "orders/order.h"
+#include "orders/expiry.h"
 
 PG_FUNCTION_INFO_V1(sku_amend_order);
 
@@ -132,6 +132,11 @@ change_basket(const Catalog *catalog, Order *order, List **lines)
 	wanted = padded(*lines, remainder);
 	order->lines = padded(order->lines, *lines);
 	outcome = judge_basket(order, wanted, basket);
+	while (holds_reclaim(catalog, wanted, order->id))
+	{
+		basket = basket_lock(catalog, wanted, NULL);
+		outcome = judge_basket(order, wanted, basket);
+	}
 	if (outcome != OUTCOME_OK)
 		return outcome;
 

@@ -41,7 +41,7 @@ give_back(const Companion *orders, Order *order, List *lines)
 
 	if (order == NULL)
 		return (LinesAnswer){.outcome = OUTCOME_NO_SUCH_ORDER};
-	if (lines == NIL && order->cancellation != NIL)
+	if (lines == NIL && order->state == ORDER_CANCELLED && order->cancellation != NIL)
 		return (LinesAnswer){OUTCOME_OK, order->cancellation, true};
 	if (order_outcome(order) != OUTCOME_OK)
 		return (LinesAnswer){.outcome = order_outcome(order)};

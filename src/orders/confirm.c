@@ -47,19 +47,24 @@ confirm(const Companion *orders, Order *order)
 	return OUTCOME_OK;
 }
 
+LinesAnswer
+order_confirm(const Companion *orders, Order *order)
+{
+	if (order == NULL)
+		return (LinesAnswer){.outcome = OUTCOME_NO_SUCH_ORDER};
+	if (order->state == ORDER_PLACED || order->state == ORDER_HELD)
+		return (LinesAnswer){confirm(orders, order), order_bought_lines(order->lines)};
+	return order_answer(order, order_bought_lines(order->lines),
+						order->state == ORDER_CONFIRMED);
+}
+
 Datum
 sku_confirm_order(PG_FUNCTION_ARGS)
 {
 	char *id;
 	Companion *orders = order_call_begin(fcinfo, ACCESS_WRITE, &id);
-	Order *order = order_lock(orders, id, ORDER_LOCK);
-	LinesAnswer answer = {.outcome = OUTCOME_NO_SUCH_ORDER};
 
-	if (order && (order->state == ORDER_PLACED || order->state == ORDER_HELD))
-		answer =
-			(LinesAnswer){confirm(orders, order), order_bought_lines(order->lines)};
-	else if (order)
-		answer = order_answer(order, order_bought_lines(order->lines),
-							  order->state == ORDER_CONFIRMED);
-	return lines_call_end(fcinfo, answer, LINE_SOLD | LINE_PROGRESS);
+	return lines_call_end(fcinfo,
+						  order_confirm(orders, order_lock(orders, id, ORDER_LOCK)),
+						  LINE_SOLD | LINE_PROGRESS);
 }

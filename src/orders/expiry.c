@@ -1,11 +1,12 @@
 /*
  * expiry.c
- *		expire_holds(): giving back the holds that are past their time.
+ *		Giving back the holds that are past their time.
  *
- * A run locks all of its orders and then all of their products in id order, as
- * one large order would.  It passes over orders that are locked.  It waits for a
- * product, lest a busy one never get its units back, but not while another run
- * is under way, since that may be the holder.
+ * None of the three ways waits for an order: whoever has that may be confirming it.
+ *
+ * A run of expire_holds() locks all of its orders and then all of their products in id
+ *order, as one large order would.   It waits for a product, lest a busy one never get
+ *its units back, but not while another run is under way, since that may be the holder.
  */
 #include "postgres.h"
 
@@ -15,7 +16,7 @@
 #include "utils/builtins.h"
 #include "utils/timestamp.h"
 
-#include "orders/order.h"
+#include "orders/expiry.h"
 #include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_expire_holds);
@@ -25,10 +26,17 @@ PG_FUNCTION_INFO_V1(sku_expire_holds);
 
 #define CANDIDATES_PER_PAGE "200"
 
+/* A sale gives back this many at once, and outwaits the clock for their products. */
+#define RECLAIMED_AT_ONCE 100
+#define RECLAIM_PATIENCE_MS 300
+#define RECLAIM_PAUSE_US 2000
+
 /* A position in the overdue holds, oldest first. */
 typedef struct OverdueScan
 {
 	const Companion *orders;
+	List *products;		/* of a Line each; NIL for the holds on any */
+	const char *own_id; /* to pass over, or NULL */
 	TimestampTz now;
 	TimestampTz last_expiry;
 	char *last_id;
@@ -63,23 +71,65 @@ is_only_run(const Catalog *catalog)
 	return true;
 }
 
+static bool
+never_wait(const Catalog *catalog)
+{
+	return false;
+}
+
+bool
+hold_is_overdue(const Order *order)
+{
+	return order != NULL && order->state == ORDER_HELD &&
+		   order->expires_at <= GetCurrentTimestamp();
+}
+
+static OverdueScan
+begin_scan(const Companion *orders, List *products, const char *own_id)
+{
+	return (OverdueScan){orders,	 products,	 own_id, GetCurrentTimestamp(),
+						 DT_NOBEGIN, pstrdup("")};
+}
+
+static const char *
+condition_on_products(List *lines, Args *args)
+{
+	Datum *patterns = palloc(list_length(lines) * sizeof(Datum));
+	ListCell *cell;
+
+	if (lines == NIL)
+		return "";
+	foreach(cell, lines)
+	{
+		JsonbValue pattern = jv_array();
+
+		jv_set(jv_append(&pattern, jv_object()), "product_id",
+			   jv_string(((Line *) lfirst(cell))->product_id));
+		patterns[foreach_current_index(cell)] = JsonbPGetDatum(jv_to_jsonb(&pattern));
+	}
+	args_add_array(args, JSONBOID, patterns, list_length(lines));
+	return "AND lines OPERATOR(pg_catalog.@>) ANY ($4) ";
+}
+
 static List *
 next_overdue_ids(OverdueScan *scan)
 {
 	Args args = {0};
 	List *ids = NIL;
+	const char *condition;
 	uint64 rows;
 
 	args_add(&args, TIMESTAMPTZOID, TimestampTzGetDatum(scan->now));
 	args_add(&args, TIMESTAMPTZOID, TimestampTzGetDatum(scan->last_expiry));
 	args_add_text(&args, scan->last_id);
+	condition = condition_on_products(scan->products, &args);
 	rows = companion_run(
 		scan->orders,
 		psprintf("SELECT expires_at::pg_catalog.timestamptz, order_id::pg_catalog.text "
 				 "FROM %s WHERE expires_at OPERATOR(pg_catalog.<=) $1 "
 				 "AND (expires_at, order_id) OPERATOR(pg_catalog.>) ($2, $3) "
-				 "ORDER BY 1, 2 LIMIT " CANDIDATES_PER_PAGE,
-				 scan->orders->name),
+				 "%sORDER BY 1, 2 LIMIT " CANDIDATES_PER_PAGE,
+				 scan->orders->name, condition),
 		&args);
 	for (uint64 row = 0; row < rows; row++)
 	{
@@ -91,9 +141,8 @@ next_overdue_ids(OverdueScan *scan)
 }
 
 static List *
-lock_overdue_orders(const Companion *orders, int max_orders)
+lock_overdue_orders(OverdueScan scan, int max_orders)
 {
-	OverdueScan scan = {orders, GetCurrentTimestamp(), DT_NOBEGIN, pstrdup("")};
 	List *locked = NIL;
 	List *ids;
 
@@ -103,10 +152,14 @@ lock_overdue_orders(const Companion *orders, int max_orders)
 
 		foreach(cell, ids)
 		{
-			Order *order = order_lock(orders, lfirst(cell), ORDER_LOCK_IF_FREE);
+			Order *order;
+
+			if (scan.own_id != NULL && strcmp(scan.own_id, lfirst(cell)) == 0)
+				continue;
+			order = order_lock(scan.orders, lfirst(cell), ORDER_LOCK_IF_FREE);
 
 			/* It may have been confirmed, extended or given back since the scan. */
-			if (order && order->state == ORDER_HELD && order->expires_at <= scan.now)
+			if (hold_is_overdue(order))
 				locked = lappend(locked, order);
 			if (list_length(locked) == max_orders)
 				return locked;
@@ -115,8 +168,19 @@ lock_overdue_orders(const Companion *orders, int max_orders)
 	return locked;
 }
 
+static bool
+has_returns(const Order *order)
+{
+	ListCell *cell;
+
+	foreach(cell, order->lines)
+		if (((Line *) lfirst(cell))->returned > 0)
+			return true;
+	return false;
+}
+
 static int64
-expire(const Companion *orders, List *overdue)
+expire(const Companion *orders, List *overdue, ShouldWait should_wait)
 {
 	List *lines = NIL;
 	Basket *basket;
@@ -126,7 +190,7 @@ expire(const Companion *orders, List *overdue)
 
 	foreach(cell, overdue)
 		lines = list_concat(lines, order_remainder(lfirst(cell)));
-	basket = basket_lock(orders->catalog, lines, is_only_run);
+	basket = basket_lock(orders->catalog, lines, should_wait);
 	has_ledger = ledger_open(orders->catalog) != NULL;
 
 	foreach(cell, overdue)
@@ -136,6 +200,8 @@ expire(const Companion *orders, List *overdue)
 
 		if (basket_skipped_any(basket, remainder))
 			continue;
+		if (has_returns(order))
+			order->cancellation = remainder;
 		order_give_back(order, remainder, basket);
 
 		/* The ledger names each order, so then each has its own write. */
@@ -150,6 +216,69 @@ expire(const Companion *orders, List *overdue)
 	}
 	basket_write(basket);
 	return expired;
+}
+
+/* Products come first, or a sale could find the order taken while we wait for it. */
+bool
+hold_lapse(const Catalog *catalog, const char *order_id)
+{
+	Companion *orders = companion_open(catalog, "orders", ACCESS_WRITE);
+	Order *order = order_read(orders, order_id, ORDER_NO_LOCK);
+
+	if (!hold_is_overdue(order))
+		return true;
+	(void) basket_lock(catalog, order_remainder(order), NULL);
+	order = order_read(orders, order_id, ORDER_LOCK_IF_FREE);
+	if (!hold_is_overdue(order))
+		return order != NULL;
+	return expire(orders, list_make1(order), never_wait) > 0;
+}
+
+bool
+holds_may_be_reclaimed(const Catalog *catalog, Line *line)
+{
+	OverdueScan scan = begin_scan(companion_open(catalog, "orders", ACCESS_WRITE),
+								  list_make1(line), NULL);
+
+	return next_overdue_ids(&scan) != NIL;
+}
+
+/*
+ * A hold may have other products too.  They come out of id order, where a wait could be
+ * a deadlock, so we only try their locks, for a while.
+ */
+bool
+holds_reclaim(const Catalog *catalog, List *lines, const char *own_id)
+{
+	List *lacking = NIL;
+	Companion *orders;
+	List *overdue;
+	TimestampTz start;
+	ListCell *cell;
+
+	foreach(cell, lines)
+		if (line_lacks_held_units(lfirst(cell)))
+			lacking = lappend(lacking, lfirst(cell));
+	if (lacking == NIL)
+		return false;
+
+	orders = companion_open(catalog, "orders", ACCESS_WRITE);
+	overdue =
+		lock_overdue_orders(begin_scan(orders, lacking, own_id), RECLAIMED_AT_ONCE);
+	if (overdue == NIL)
+		return false;
+	start = GetCurrentTimestamp();
+	while (expire(orders, overdue, never_wait) == 0)
+	{
+		if (TimestampDifferenceExceeds(start, GetCurrentTimestamp(),
+									   RECLAIM_PATIENCE_MS))
+			return false;
+		pg_usleep(RECLAIM_PAUSE_US);
+		CHECK_FOR_INTERRUPTS();
+	}
+	foreach(cell, lines)
+		((Line *) lfirst(cell))->outcome = OUTCOME_OK;
+	return true;
 }
 
 Datum
@@ -167,7 +296,9 @@ sku_expire_holds(PG_FUNCTION_ARGS)
 	SPI_connect();
 	orders = companion_open(catalog_open(PG_GETARG_OID(0)), "orders", ACCESS_WRITE);
 	announce_run(orders->catalog);
-	expired = expire(orders, lock_overdue_orders(orders, PG_GETARG_INT32(1)));
+	expired = expire(
+		orders, lock_overdue_orders(begin_scan(orders, NIL, NULL), PG_GETARG_INT32(1)),
+		is_only_run);
 	SPI_finish();
 	PG_RETURN_INT64(expired);
 }

@@ -27,7 +27,7 @@ typedef struct Order
 	List *lines;			/* what it has bought, and what was returned of each */
 	Interval *hold;			/* as place_order() was asked, or NULL */
 	TimestampTz expires_at; /* while it is held */
-	List *cancellation;		/* the answer of the call that cancelled all the rest */
+	List *cancellation;		/* the rest, once cancelled; or expired after a return */
 } Order;
 
 typedef enum OrderLock
@@ -68,6 +68,9 @@ extern List *order_bought_lines(List *record); /* but those that were dropped */
 extern LinesAnswer order_run_once(const Companion *orders, OrderAction action,
 								  const Call *call, const char *request_id,
 								  LineFormat format);
+
+/* confirm.c: for a locked order in any state, or NULL */
+extern LinesAnswer order_confirm(const Companion *orders, Order *order);
 
 /* units.c */
 extern void order_set_cause(Basket *basket, const Order *order, Reason reason);

@@ -11,6 +11,7 @@
 #include "utils/timestamp.h"
 
 #include "orders/order.h"
+#include "support/alarm.h"
 
 #define THIS_ORDER "WHERE order_id OPERATOR(pg_catalog.=) $1"
 
@@ -50,7 +51,10 @@ args_for_write(const Order *order, TimestampTz now)
 	args_add_text(&args, state_names[order->state]);
 	args_add(&args, TIMESTAMPTZOID, TimestampTzGetDatum(now));
 	if (order->state == ORDER_HELD)
+	{
 		args_add(&args, TIMESTAMPTZOID, TimestampTzGetDatum(order->expires_at));
+		alarm_set(order->expires_at);
+	}
 	else
 		args_add_null(&args, TIMESTAMPTZOID);
 	return args;

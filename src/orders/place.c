@@ -4,7 +4,7 @@
  */
 #include "postgres.h"
 
-#include "orders/order.h"
+#include "orders/expiry.h"
 #include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_place_order);
@@ -144,11 +144,15 @@ sku_place_order(PG_FUNCTION_ARGS)
 	char *id;
 	Companion *orders = order_call_begin(fcinfo, ACCESS_WRITE, &id);
 	Order order = {.id = id};
+	LinesAnswer answer;
 
 	call_require_arg(fcinfo, 2, "lines");
 	order.lines =
 		lines_from_caller(orders->catalog, PG_GETARG_JSONB_P(2), LINES_TO_BUY);
 	order.hold = order_interval_arg(fcinfo, 3, "hold");
 	order.state = order.hold ? ORDER_HELD : ORDER_PLACED;
-	return lines_call_end(fcinfo, place(orders, &order), LINE_SOLD);
+	do
+		answer = place(orders, &order);
+	while (holds_reclaim(orders->catalog, answer.lines, id));
+	return lines_call_end(fcinfo, answer, LINE_SOLD);
 }

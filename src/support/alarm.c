@@ -20,10 +20,10 @@
 #include "storage/lwlock.h"
 #include "storage/shmem.h"
 #include "utils/guc.h"
-#include "utils/rls.h"
 #include "utils/wait_event.h"
 
 #include "support/alarm.h"
+#include "support/call.h"
 
 #define CLOCK_NAME "sku_store clock"
 #define MAX_ALARMS 1024
@@ -174,14 +174,12 @@ attach(void)
 	RegisterXactCallback(ring_at_commit, NULL);
 }
 
-/* Copies stay as they come.  A dump's script begins by turning these two settings off.
- */
+/* Copies stay as they come. */
 static bool
 may_ring(void)
 {
-	bool is_restore = !check_function_bodies && !row_security;
-
-	return clock_is_on && IsUnderPostmaster && !IsBinaryUpgrade && !is_restore &&
+	return clock_is_on && IsUnderPostmaster && !IsBinaryUpgrade &&
+		   !call_is_restoring() &&
 		   SessionReplicationRole != SESSION_REPLICATION_ROLE_REPLICA &&
 		   !RecoveryInProgress();
 }

@@ -13,6 +13,7 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "support/alarm.h"
 #include "support/call.h"
 #include "support/version.h"
 #include "table/companion.h"
@@ -100,6 +101,7 @@ sku_upgrade_catalog(PG_FUNCTION_ARGS)
 						   SECURITY_RESTRICTED_OPERATION);
 	statement_run("SELECT sku_store.run_upgrade($1)", &args);
 	access_resume(former);
+	alarm_set(GetCurrentTimestamp());
 	SPI_finish();
 	PG_RETURN_VOID();
 }

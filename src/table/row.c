@@ -12,6 +12,7 @@
 #include "utils/rel.h"
 
 #include "document/settle.h"
+#include "document/window.h"
 #include "support/call.h"
 #include "table/format.h"
 #include "table/row.h"
@@ -89,6 +90,17 @@ with_product(HeapTuple row, TupleDesc columns, const Layout *layout,
 	return with_column(row, columns, layout->doc, JsonbPGetDatum(jv_to_jsonb(product)));
 }
 
+/* What product_normalize() does for our own calls, but forgiving nothing. */
+static void
+settle_plain_write(JsonbValue *product, const JsonbValue *stored)
+{
+	Problem problem;
+
+	if (!product_settle_windows(product, stored, &problem))
+		problem_raise(&problem);
+	product_settle(product, stored, EDIT_STOCK);
+}
+
 Datum
 sku_fill_id(PG_FUNCTION_ARGS)
 {
@@ -111,7 +123,7 @@ sku_fill_id(PG_FUNCTION_ARGS)
 		row = with_column(row, columns, layout.id,
 						  PointerGetDatum(cstring_to_text_with_len(JV_BYTES(&id))));
 	if (!call_is_restoring())
-		product_settle(&product, NULL, EDIT_STOCK);
+		settle_plain_write(&product, NULL);
 	return PointerGetDatum(with_product(row, columns, &layout, &product));
 }
 
@@ -131,7 +143,7 @@ settled_row(const TriggerData *trigger, const Layout *layout)
 	product = jv_root(new_doc);
 	if (!product_unseal(&product, DatumGetInt64(row_version(trigger->tg_trigtuple,
 															columns, layout))))
-		product_settle(&product, &stored, EDIT_STOCK);
+		settle_plain_write(&product, &stored);
 	return with_product(trigger->tg_newtuple, columns, layout, &product);
 }
 

@@ -30,6 +30,7 @@ WEIGHTS = {
     "stock_levels": 2,
     "amend_order": 6,
     "ship_order": 4,
+    "revive_order": 2,
     "adjust_stock": 4,
     "merge_value": 3,
     "order_values": 2,
@@ -200,6 +201,7 @@ ONLY_SKU = {"sku_id": "only", "attrs": {"color": "navy"}, "price": 1, "stock": 1
 LINES = [{"product_id": f"p0{n}", "sku_id": "k0", "quantity": 1} for n in range(10)]
 LINE_EXTRAS = [{}, {"expected_price": 10}, {"restock": False}]
 ROW_EDITS = [{"stock": 3, "price": 2.5}, {"set": {"attrs": {"size": "L"}, "a": [1]}}]
+ROW_EDITS += [{"set": {"sale_window": {"price": 1, "until": "2999-01-01T00:00:00Z"}}}]
 
 
 def recorded(name):

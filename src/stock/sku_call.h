@@ -1,9 +1,9 @@
 /*
- * sale.h
- *		The calls that move the stock of one SKU.
+ * sku_call.h
+ *		The arguments and the result of a call that moves the stock of one SKU.
  */
-#ifndef SKU_STORE_SALE_H
-#define SKU_STORE_SALE_H
+#ifndef SKU_STORE_SKU_CALL_H
+#define SKU_STORE_SKU_CALL_H
 
 #include "fmgr.h"
 
@@ -18,16 +18,9 @@ typedef struct StockResult
 	bool nulls[STOCK_RESULT_COLUMNS];
 } StockResult;
 
-/*
- * sale.c: does the call (catalog, product_id, sku_id, quantity, request_id), a sale or
- * a restock.  It needs an SPI connection, which the result outlives.
- */
-extern StockResult sale_run(FunctionCallInfo fcinfo, Reason reason);
-
-/* sale.c: the parts of such a call */
 extern int64 sale_units_arg(FunctionCallInfo fcinfo, int argno, const char *name,
 							int64 least, int64 most);
 extern Line *sale_line_from_args(FunctionCallInfo fcinfo, int64 quantity);
 extern StockResult sale_result(const Line *line, bool replayed);
 
-#endif /* SKU_STORE_SALE_H */
+#endif /* SKU_STORE_SKU_CALL_H */

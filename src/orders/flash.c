@@ -14,8 +14,8 @@
 #include "funcapi.h"
 #include "utils/guc.h"
 
+#include "orders/sale.h"
 #include "stock/durable.h"
-#include "stock/sale.h"
 #include "support/citus.h"
 
 PG_FUNCTION_INFO_V1(sku_flash_decrement);

@@ -4,12 +4,11 @@
  */
 #include "postgres.h"
 
-#include "utils/builtins.h"
-
 #include "document/sell.h"
+#include "orders/expiry.h"
+#include "orders/sale.h"
 #include "stock/durable.h"
 #include "stock/request.h"
-#include "stock/sale.h"
 #include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_decrement_stock);
@@ -42,8 +41,8 @@ move_by_guarded_update(const Catalog *catalog, Line *line)
 }
 
 /* Takes no lock, so that buyers of a sold-out SKU do not queue. */
-static bool
-refuse_on_sight(const Catalog *catalog, Line *line)
+static Line
+judge_on_sight(const Catalog *catalog, const Line *line)
 {
 	Line answer = *line;
 	StoredProduct stored;
@@ -53,8 +52,8 @@ refuse_on_sight(const Catalog *catalog, Line *line)
 
 	if (!catalog_read_product(catalog, line->product_id, &stored))
 	{
-		line->outcome = OUTCOME_NO_SUCH_PRODUCT;
-		return true;
+		answer.outcome = OUTCOME_NO_SUCH_PRODUCT;
+		return answer;
 	}
 	product = jv_root(stored.doc);
 	answer.version = stored.version;
@@ -66,7 +65,22 @@ refuse_on_sight(const Catalog *catalog, Line *line)
 		line_describe_sku(&answer, &sku);
 		line_judge_sale(&answer, &sku, &units, STAGE_GONE, line->quantity);
 	}
+	return answer;
+}
 
+static bool
+refuse_on_sight(const Catalog *catalog, Line *line)
+{
+	Line answer = judge_on_sight(catalog, line);
+
+	if (line_lacks_held_units(&answer))
+	{
+		if (holds_may_be_reclaimed(catalog, line))
+			return false;
+
+		/* Another may have given one back since we looked. */
+		answer = judge_on_sight(catalog, line);
+	}
 	if (answer.outcome == OUTCOME_OK)
 		return false;
 	*line = answer;
@@ -76,11 +90,17 @@ refuse_on_sight(const Catalog *catalog, Line *line)
 static void
 move_under_lock(const Catalog *catalog, Line *line)
 {
-	Basket *basket = basket_lock(catalog, list_make1(line), NULL);
+	List *lines = list_make1(line);
+	Basket *basket;
 	Pick pick;
 
-	if (basket_pick(basket, line, &pick) && is_sale(catalog))
-		line_judge_sale(line, &pick.sku, &pick.units, STAGE_GONE, line->quantity);
+	do
+	{
+		basket = basket_lock(catalog, lines, NULL);
+		if (basket_pick(basket, line, &pick) && is_sale(catalog))
+			line_judge_sale(line, &pick.sku, &pick.units, STAGE_GONE, line->quantity);
+	} while (holds_reclaim(catalog, lines, NULL));
+
 	if (line->outcome == OUTCOME_OK && is_sale(catalog))
 		basket_move(basket, line, &pick, STAGE_FREE, STAGE_GONE, line->quantity);
 	else if (line->outcome == OUTCOME_OK)
@@ -129,56 +149,6 @@ move_once(const Catalog *catalog, Line *line, const char *request_id)
 	/* The first call may be a flash sale that is visible but not yet durable. */
 	durable_wait(durable_end_of_wal());
 	return true;
-}
-
-int64
-sale_units_arg(FunctionCallInfo fcinfo, int argno, const char *name, int64 least,
-			   int64 most)
-{
-	int64 count;
-
-	call_require_arg(fcinfo, argno, name);
-	count = PG_GETARG_INT64(argno);
-	if (count < least)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("%s must be at least %lld", name, (long long) least),
-				errdetail("It is %lld.", (long long) count));
-	if (count > most)
-		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-				errmsg("%s must be at most %lld", name, (long long) most),
-				errdetail("It is %lld.", (long long) count));
-	return count;
-}
-
-Line *
-sale_line_from_args(FunctionCallInfo fcinfo, int64 quantity)
-{
-	call_require_arg(fcinfo, 0, "catalog");
-	call_require_arg(fcinfo, 1, "product_id");
-	call_require_arg(fcinfo, 2, "sku_id");
-	return line_new(call_optional_text(fcinfo, 1), call_optional_text(fcinfo, 2),
-					quantity);
-}
-
-static Datum
-lasting_text(const char *string)
-{
-	return SPI_datumTransfer(CStringGetTextDatum(string), false, -1);
-}
-
-StockResult
-sale_result(const Line *line, bool replayed)
-{
-	bool no_sku = line->price == NULL;
-
-	return (StockResult){
-		.values = {lasting_text(outcome_name(line->outcome)),
-				   Int32GetDatum(line->stock), lasting_text(status_name(line->status)),
-				   no_sku ? (Datum) 0 :
-							SPI_datumTransfer(NumericGetDatum(line->price), false, -1),
-				   Int64GetDatum(line->version), BoolGetDatum(replayed)},
-		.nulls = {false, line->stock == STOCK_UNTRACKED, no_sku, no_sku,
-				  line->version == 0, false}};
 }
 
 StockResult
