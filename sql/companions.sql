@@ -73,8 +73,11 @@ SELECT expire_holds('products');
 SELECT purge_history('products', '0');
 RESET ROLE;
 
--- A product that may be read but not written is as good as hidden from writes.
+-- A product that a seller may read but not write is as good as hidden, with its orders.
 CREATE POLICY browse ON products FOR SELECT USING (true);
+GRANT SELECT ON products, ledger TO regress_reader;
+SET ROLE regress_reader;
+SELECT get_order('products', 'mixed')->>'state';
 SET ROLE regress_app;
 SELECT get_order('products', 'mixed')->>'state';
 SELECT * FROM decrement_stock('products', 'theirs', 'a');

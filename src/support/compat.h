@@ -42,6 +42,14 @@
 #define compat_decode_datetime DecodeDateTime
 #endif
 
+#if PG_VERSION_NUM >= 160000
+#define compat_first_table_permissions(query)                                          \
+	linitial_node(RTEPermissionInfo, (query)->rteperminfos)
+#else
+#define compat_first_table_permissions(query)                                          \
+	linitial_node(RangeTblEntry, (query)->rtable)
+#endif
+
 /* Needs replication/walsender_private.h, included before this file. */
 #ifdef SYNC_STANDBY_DEFINED
 #define compat_sync_standbys_defined()                                                 \

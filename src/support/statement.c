@@ -17,6 +17,7 @@
 #include "utils/memutils.h"
 
 #include "support/citus.h"
+#include "support/compat.h"
 #include "support/own_objects.h"
 #include "support/statement.h"
 
@@ -240,6 +241,14 @@ turn_off(const char *setting)
 					  0, false);
 }
 
+/* A standby would refuse even the privilege that a locking clause asks for. */
+static void
+drop_row_locks(Query *query)
+{
+	query->rowMarks = NIL;
+	compat_first_table_permissions(query)->requiredPerms &= ~ACL_SELECT_FOR_UPDATE;
+}
+
 /*
  * Steers kept plans to the indexes.  A table that was analyzed while small is cheapest
  * to read whole, but that plan would be kept as it grows.  The settings last only for
@@ -257,7 +266,7 @@ plan_statement(Query *query, const char *sql, int cursor_options, ParamListInfo 
 
 	/* The rewriter has added the policies by now. */
 	if ((cursor_options & CURSOR_OPT_NO_ROW_LOCKS) != 0 && !citus_is_installed())
-		query->rowMarks = NIL;
+		drop_row_locks(query);
 
 	nest_level = NewGUCNestLevel();
 	turn_off("enable_seqscan");

@@ -45,7 +45,8 @@ extern uint64 statement_run(const char *sql, const Args *args);
 
 /*
  * Likewise, for a SELECT whose locking clause is there only to bring in the UPDATE
- * policies: it locks no row, unless Citus may have to pass the clause on.
+ * policies of its one table.  It locks no row, needs no UPDATE privilege and runs on a
+ * standby, unless Citus may have to pass the clause on.
  */
 extern uint64 statement_run_unlocked(const char *sql, const Args *args);
 

@@ -154,14 +154,20 @@ is_same_product(const ProductRef *product, Jsonb *doc)
 
 /*
  * Any locking clause brings in the UPDATE policies, and this one neither waits
- * for a sale nor holds one up.  A purge may meet every product, so it locks none.
+ * for a sale nor holds one up.  A purge may meet every product, and a read may be on a
+ * standby, so these lock none.
+ *
+ * A role that can update is judged by those policies even if it may SELECT from the
+ * companion: default privileges grant that, and all sellers may see all products.
  */
 static bool
 caller_reaches(const Companion *companion, const ProductRef *product, const Args *id)
 {
 	StoredProduct stored;
 
-	if (companion->access == ACCESS_PURGE)
+	if (companion->access == ACCESS_PURGE ||
+		(companion->access == ACCESS_READ &&
+		 has_privilege(companion->catalog, ACL_UPDATE)))
 		return statement_run_unlocked(
 				   psprintf(
 					   "SELECT doc FROM %s WHERE id OPERATOR(pg_catalog.=) $1 FOR KEY SHARE",

@@ -51,4 +51,22 @@ check_standby('after changes', 98);
 query($primary, 'VACUUM products');
 check_standby('after a vacuum', 98);
 
+query($primary, <<'END');
+SELECT configure_catalog('products', '{"ledger": true}');
+SELECT place_order('products', id, jsonb_build_array(
+           jsonb_build_object('product_id', id, 'sku_id', 'red/s', 'quantity', 1)))
+FROM unnest('{p1,p2}'::text[]) AS id;
+CREATE ROLE seller;
+GRANT SELECT, UPDATE ON products TO seller;
+ALTER TABLE products ENABLE ROW LEVEL SECURITY;
+CREATE POLICY browse ON products FOR SELECT USING (true);
+CREATE POLICY own ON products FOR UPDATE USING (id = 'p1');
+END
+$primary->wait_for_catchup($standby);
+is(query($standby, <<'END'), "p1|placed|2\np2||0", 'a seller reads only its own sales');
+SET ROLE seller;
+SELECT id, get_order('products', id) ->> 'state', (SELECT count(*) FROM stock_history('products', id))
+FROM unnest('{p1,p2}'::text[]) AS id;
+END
+
 done_testing();
