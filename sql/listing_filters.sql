@@ -50,6 +50,10 @@ SELECT request, error_of(format('SELECT listing(''products'', %L)', request)) FR
     '{"sort": {"stock": 1}}', '{"sort": [{"price": 1}, {"skus.price": 1}]}', '{"facets": ["size"]}',
     '{"facets": ["price"]}', '{"fields": ["color"]}', '{"fields": ["skus.attrs.colr"]}',
     '{"filter": {"price": {"$lt": "25"}}}', '{"filter": {"skus.attrs.color": ["red", "blue"]}}',
+    '{"filter": {"price": {"min": 10, "max": 25}}}', '{"filter": {"price": [10, 25]}}',
+    '{"filter": {"skus.stock": {"$gt": "0"}}}', '{"filter": {"skus.status": {"$ne": "sold_out"}}}',
+    '{"filter": {"inStock": true}}', '{"sort": {"Price": -1}}',
+    '{"filter": {"compare_at_price": {"$gt": 0}}}',
     '{"facets": ["skus._sku_store.shortfall"]}']) AS request;
 SELECT * FROM facets('products', '{}', '{size}');
 SELECT alter_catalog('products', filter_fields => '{status}');

@@ -23,6 +23,10 @@ SELECT try('{"_id": "coat"}', update) FROM unnest(ARRAY[
     '{"$inc": {"stock": -1}}', '{"$mul": {"price": 0.5}}', '{"$set": {"in_stock": false}}',
     '{"$set": {"Colour": "red"}}', '{"$set": {"attrs.size": "m"}}',
     '{"$set": {"skus.1.color": "blue"}}', '{"$unset": {"stock": 1}}']::jsonb[]) AS update;
+SELECT try('{"_id": "hat"}', update) FROM unnest(ARRAY[
+    '{"$set": {"status": "off_shelf"}}', '{"$set": {"Price": 5}}', '{"$set": {"compare_at_price": 25}}',
+    '{"$set": {"sale_window": {"price": 5}}}', '{"$set": {"sale_window.price": 5}}',
+    '{"$set": {"id": 7, "price_note": "net"}}']::jsonb[]) AS update;
 SELECT try('{"_id": "hat"}', '{"$rename": {"status": "sku_id"}}');
 
 -- Nor does one pass that would do nothing, or store its own operator.
@@ -45,6 +49,10 @@ SELECT try(filter, '{"$mul": {"skus.$[].price": 0.5}}') FROM unnest(ARRAY[
     '{"skus.attrs": {"$ne": {"color": "blak"}}}', '{"skus.status": {"$ne": "offshelf"}}',
     '{"color": {"$ne": "black"}}', '{"stock": null}',
     '{"skus.attrs.color": {"$ne": "Red"}}', '{"skus.attrs.color": "blak"}']::jsonb[]) AS filter;
+SELECT try(filter, '{"$mul": {"skus.$[].price": 0.5}}') FROM unnest(ARRAY[
+    '{"id": {"$ne": "hat"}}', '{"skus.attrs.color": {"$ne": ["red", "black"]}}',
+    '{"skus.price": {"$not": {"$lt": "25"}}}', '{"skus.stock": {"$ne": "0"}}',
+    '{"skus.price": {"$ne": {"$numberDecimal": "20"}}, "skus.stock": {"$ne": null}}']::jsonb[]) AS filter;
 SELECT try('{}', '{"$mul": {"skus.$[s].price": 0.5}}', filters) FROM unnest(ARRAY[
     '[{"s.attrs.color": {"$ne": "blak"}}]', '[{"s.color": {"$ne": "black"}}]',
     '[{"s.attrs.color": {"$ne": "black"}}]']::jsonb[]) AS filters;

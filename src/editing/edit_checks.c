@@ -20,50 +20,22 @@ typedef struct Checked
 	bool of_sku; /* a path's first step, whatever its name, is a SKU */
 } Checked;
 
-static bool
-is_status(const FieldPath *path)
+static void
+refuse_undefined(const Filter *leaf, const FieldPath *path)
 {
-	return strcmp(path->steps[0], "skus") == 0 &&
-		   (path->nsteps == 2 ||
-			(path->nsteps == 3 && path_step_is_index(path->steps[1]))) &&
-		   strcmp(path->steps[path->nsteps - 1], "status") == 0;
-}
+	const char *spelling;
 
-pg_noreturn static void
-refuse_value(const JsonbValue *value, const FieldPath *path, const char *hint)
-{
+	if (leaf->undefined == NULL)
+		return;
+	spelling = attr_value_spelling(leaf->undefined);
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("value %s of \"%s\" is not defined", jv_describe(value),
+			errmsg("value %s of \"%s\" is not defined", jv_describe(leaf->undefined),
 				   path_to_cstring(path)),
 			errdetail("Nothing has it, so the update would leave nothing out."),
-			errhint("%s", hint));
-}
-
-static void
-check_values(const Filter *leaf, const FieldPath *path)
-{
-	if (leaf->undefined != NULL)
-	{
-		const char *spelling = attr_value_spelling(leaf->undefined);
-
-		refuse_value(
-			leaf->undefined, path,
-			spelling != NULL ?
-				vocabulary_value_hint(leaf->attr, spelling, (int) strlen(spelling)) :
-				"The view sku_store.attr_options lists the values.");
-	}
-	for (int i = 0; leaf->kind == FILTER_IN && is_status(path) && i < leaf->noperands;
-		 i++)
-	{
-		const JsonbValue *operand = &leaf->operands[i];
-		bool known = operand->type != jbvString;
-
-		for (SkuStatus status = 0; status < STATUS_COUNT; status++)
-			known |= jv_is_string(operand, status_name(status));
-		if (!known)
-			refuse_value(operand, path,
-						 "A status is in_stock, out_of_stock or off_shelf.");
-	}
+			errhint("%s", spelling != NULL ?
+							  vocabulary_value_hint(leaf->attr, spelling,
+													(int) strlen(spelling)) :
+							  "The view sku_store.attr_options lists the values."));
 }
 
 static void
@@ -76,9 +48,15 @@ check_leaf(const Filter *leaf, const FieldPath *path, bool negated, void *contex
 	if (checked->of_sku)
 		path->steps[0] = "skus";
 	if (negated != takes_missing)
+	{
+		misplaced_refuse_id(checked->catalog, path);
 		misplaced_refuse(checked->catalog, path);
+	}
 	if (negated)
-		check_values(leaf, path);
+	{
+		refuse_undefined(leaf, path);
+		unfit_refuse(leaf, path);
+	}
 }
 
 /* MongoDB refuses the others, but lets $unset and its kin do nothing. */
@@ -115,6 +93,17 @@ refuse_inner_operator(const Change *change)
 	}
 }
 
+/* An import may have left the product a "status" of its own, which delists nothing. */
+static void
+refuse_delisting_product(const Catalog *catalog, const Change *change)
+{
+	if (change->op->creates && change->path.nsteps == 1 &&
+		strcmp(change->path.steps[0], "status") == 0 &&
+		jv_is_string(&change->operand, status_name(STATUS_OFF_SHELF)) &&
+		!catalog_lists_field(catalog, "status"))
+		misplaced_report(&change->path, "skus.$[].status");
+}
+
 void
 edit_check_update(const Catalog *catalog, const Update *update)
 {
@@ -131,6 +120,7 @@ edit_check_update(const Catalog *catalog, const Update *update)
 
 		CHECK_FOR_INTERRUPTS();
 		refuse_inner_operator(change);
+		refuse_delisting_product(catalog, change);
 		if (strcmp(path->steps[0], "skus") != 0)
 			continue;
 		if (!change->op->creates && !change->op->renames)

@@ -29,9 +29,7 @@ listing_answers_with(const FieldPath *path)
 void
 listing_check_path(const Catalog *catalog, const FieldPath *path)
 {
-	if (path->nsteps == 1 && strcmp(path->steps[0], "id") == 0 &&
-		!catalog_lists_field(catalog, "id"))
-		misplaced_report(path, "_id");
+	misplaced_refuse_id(catalog, path);
 	for (int i = 0; i < path->nsteps; i++)
 	{
 		if (strcmp(path->steps[i], STATE_FIELD) == 0)
@@ -42,36 +40,19 @@ listing_check_path(const Catalog *catalog, const FieldPath *path)
 	misplaced_refuse(catalog, path);
 }
 
-/* A query string gives "25" for 25, and ["red", "blue"] for a choice of two. */
-static void
-check_operands(const Filter *leaf, const FieldPath *path)
-{
-	const char *name = path_to_cstring(path);
-	bool is_price = strcmp(name, "price") == 0 || strcmp(name, "skus.price") == 0;
-
-	for (int i = 0; i < leaf->noperands; i++)
-	{
-		const JsonbValue *operand = &leaf->operands[i];
-
-		if (is_price ? operand->type == jbvString :
-					   leaf->attr != NULL && jv_is_array(operand))
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("cannot compare \"%s\" with %s", name, jv_describe(operand)),
-					is_price ? errhint("Give the price as a number.") :
-							   errhint("Put a choice of values under $in."));
-	}
-}
-
 static void
 check_leaf(const Filter *leaf, const FieldPath *path, bool negated, void *context)
 {
 	Names *names = context;
 
-	check_operands(leaf, path);
 	if (listing_answers_with(path))
+	{
 		names->from_answer = true;
-	else
-		listing_check_path(names->catalog, path);
+		unfit_refuse(leaf, &(FieldPath){2, (char *[]){"skus", path->steps[0]}});
+		return;
+	}
+	listing_check_path(names->catalog, path);
+	unfit_refuse(leaf, path);
 }
 
 static JsonbValue

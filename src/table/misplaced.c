@@ -12,13 +12,21 @@
 #include "keys/keys.h"
 #include "table/misplaced.h"
 
+/* Names match in any case. */
 static const struct
 {
 	const char *name;
 	const char *meaning;
-} sku_names[] = {{"sku_id", "skus.sku_id"}, {"attrs", "skus.attrs"},
-				 {"price", "skus.price"},	{"stock", "skus.stock"},
-				 {"status", "skus.status"}, {"in_stock", "skus.status"}};
+} sku_names[] = {{"sku_id", "skus.sku_id"},
+				 {"skuId", "skus.sku_id"},
+				 {"attrs", "skus.attrs"},
+				 {"price", "skus.price"},
+				 {"compare_at_price", "skus.compare_at_price"},
+				 {"sale_window", "skus.sale_window"},
+				 {"stock", "skus.stock"},
+				 {"status", "skus.status"},
+				 {"in_stock", "skus.status"},
+				 {"inStock", "skus.status"}};
 
 bool
 catalog_lists_field(const Catalog *catalog, const char *path)
@@ -40,13 +48,13 @@ catalog_lists_field(const Catalog *catalog, const char *path)
 }
 
 static char *
-meaning_of_name(const char *name, bool in_skus)
+meaning_of_name(const char *name)
 {
 	char *attr;
 
 	for (size_t i = 0; i < lengthof(sku_names); i++)
 	{
-		if ((in_skus ? pg_strcasecmp : strcmp)(name, sku_names[i].name) == 0)
+		if (pg_strcasecmp(name, sku_names[i].name) == 0)
 			return pstrdup(sku_names[i].meaning);
 	}
 	attr = spellings_resolve(NULL, name, (int) strlen(name));
@@ -64,9 +72,10 @@ misplaced_meaning(const Catalog *catalog, const FieldPath *path)
 	char *given;
 
 	if (in_skus ? path->nsteps == 2 || picks_sku : path->nsteps == 1)
-		meaning = meaning_of_name(last, in_skus);
-	else if (path->nsteps == 2 && strcmp(path->steps[0], "attrs") == 0)
-		meaning = psprintf("skus.attrs.%s", last);
+		meaning = meaning_of_name(last);
+	else if (path->nsteps == 2 && (strcmp(path->steps[0], "attrs") == 0 ||
+								   strcmp(path->steps[0], "sale_window") == 0))
+		meaning = psprintf("skus.%s.%s", path->steps[0], last);
 	if (meaning == NULL)
 		return NULL;
 
@@ -92,4 +101,12 @@ misplaced_refuse(const Catalog *catalog, const FieldPath *path)
 
 	if (meaning != NULL)
 		misplaced_report(path, meaning);
+}
+
+void
+misplaced_refuse_id(const Catalog *catalog, const FieldPath *path)
+{
+	if (path->nsteps == 1 && strcmp(path->steps[0], "id") == 0 &&
+		!catalog_lists_field(catalog, "id"))
+		misplaced_report(path, "_id");
 }

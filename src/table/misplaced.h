@@ -17,4 +17,7 @@ extern char *misplaced_meaning(const Catalog *catalog, const FieldPath *path);
 pg_noreturn extern void misplaced_report(const FieldPath *path, const char *meaning);
 extern void misplaced_refuse(const Catalog *catalog, const FieldPath *path);
 
+/* "id" for "_id".  An update may still create such a field. */
+extern void misplaced_refuse_id(const Catalog *catalog, const FieldPath *path);
+
 #endif /* SKU_STORE_MISPLACED_H */
