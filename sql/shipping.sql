@@ -114,6 +114,6 @@ CALL stock_up('cap', '{5}');
 :answer place_order('products', 'o5', cart('cap.a*2'));
 SELECT counted('cap.a', 3);
 SELECT progress('o5');
-SELECT choose('{"shipping": null}');
+SELECT choose('{"shipping": null}') -> 'shipping';
 SELECT choose('{"shipping": "later"}');
 SELECT * FROM check_catalog('products');

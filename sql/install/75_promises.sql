@@ -157,16 +157,12 @@ BEGIN
     EXECUTE format('SELECT EXISTS (SELECT FROM %s WHERE state IN (''placed'', ''confirmed''))',
                    sku_store.companion(catalog, 'orders')) INTO has_sales;
     -- An older snapshot may miss sales, and is refused here.
-    IF old = 'reported' OR (new IS DISTINCT FROM 'at_sale' AND (has_sales OR
+    IF old = 'reported' OR (new = 'reported' AND (has_sales OR
            current_setting('transaction_isolation') <> 'read committed')) THEN
         resume := sku_store.suspend_catalog(catalog);
     END IF;
 
-    IF new IS NULL AND has_sales THEN
-        RAISE object_not_in_prerequisite_state USING
-            MESSAGE = format('catalog %s has orders, so its shipping stays chosen', catalog),
-            HINT = 'Choose "reported" or "at_sale".';
-    ELSIF old = 'reported' THEN
+    IF old = 'reported' THEN
         SELECT * INTO obstacle FROM sku_store.stock_levels(catalog)
         WHERE unshipped > 0 OR backorder_limit > 0 LIMIT 1;
         IF FOUND THEN
@@ -177,7 +173,7 @@ BEGIN
                                 obstacle.product_id, obstacle.unshipped, obstacle.backorder_limit),
                 HINT = 'First ship or cancel those orders, and set each backorder_limit to 0.';
         END IF;
-    ELSIF old IS NULL AND new = 'reported' AND has_sales THEN
+    ELSIF new = 'reported' AND has_sales THEN
         PERFORM sku_store.unship_orders(catalog);
     END IF;
     PERFORM sku_store.run_commands(resume);

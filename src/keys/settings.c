@@ -61,7 +61,7 @@ static const Option catalog_options[] = {
 	 .max = MAX_LISTING_FIELDS, .takes = FIELD_NAMES,
 	 .limit_hint = "Name an object, such as \"specs\", to show all that it holds."},
 	{"shipping", OPTION_CHOICE, OPTION_FIELD(Settings, shipping),
-	 .null = NULL_IS_A_VALUE, .choices = shipping_choices, .parse = parse_shipping},
+	 .choices = shipping_choices, .parse = parse_shipping},
 	{"locations", OPTION_STRINGS, OPTION_FIELD(Settings, locations),
 	 .max = MAX_LOCATIONS, .parse = parse_locations,
 	 .takes = "an array of distinct codes of 1 to " CppAsString2(MAX_ID_BYTES) " bytes",

@@ -51,6 +51,35 @@ like(
 	qr/Index Scan using products_prices_idx_\d+/,
 	'and so does a page in price order');
 
+# The triggers that keep a SKU's units run on its worker.
+my $units = q{SELECT sku_id, stock, unshipped, locations FROM stock_levels('shelves')};
+sql(q{
+	SELECT distribute_catalog(create_catalog('shelves', partitions => 2), 2);
+	SELECT configure_catalog('shelves', '{"locations": ["depot", "store"]}');
+	SELECT put_product('shelves',
+		'{"_id": "cap", "skus": [{"sku_id": "C", "attrs": {}, "price": 1, "stock": 4}]}');
+	SELECT update_skus('shelves', '[{"sku_id": "C", "location": "store", "on_hand": 2}]');
+	SELECT place_order('shelves', 'o', '[{"product_id": "cap", "sku_id": "C", "quantity": 5}]');
+});
+my $count = q{SELECT update_skus('shelves', '[{"sku_id": "C", "location": "store", "on_hand": 3}]')};
+my $copy = sql('SELECT doc FROM shelves');
+like(error_of($coordinator, $count), qr/55000.*shipping/, 'a count waits for the choice of shipping');
+sql(q{SELECT configure_catalog('shelves', '{"shipping": "reported"}')});
+sql(qq{$count; UPDATE shelves SET doc = jsonb_set(doc, '{skus,0,sku_id}', '"D"')});
+is(sql($units), 'D|2|5|{"depot": 4, "store": 3}', 'and then knows of the order, through a rename');
+like(error_of($coordinator, "UPDATE shelves SET doc = '$copy'"), qr/55000.*stale/,
+	'a stale copy is refused');
+like(error_of($coordinator, 'DELETE FROM shelves'), qr/23503/, 'a promised SKU stays');
+sql(q{
+	SELECT configure_catalog('shelves', '{"locations": ["store", "depot"]}');
+	SELECT decrement_stock('shelves', 'cap', 'D');
+	SELECT ship_order('shelves', 'o');
+});
+is(sql($units), 'D|1|0|{"depot": 1, "store": 0}', 'an order ships from both locations');
+is(sql(q{SELECT problem FROM check_catalog('shelves') WHERE severity = 'error'}),
+	'', 'and the numbers add up');
+sql(q{SELECT drop_catalog('shelves')});
+
 my %shards = map { $_ => 1 } error_of(
 	$coordinator, q{
 	SET citus.log_remote_commands = on;

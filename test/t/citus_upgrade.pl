@@ -92,10 +92,14 @@ is(sql($levels), "C|10|6|3\nT-S|20|8|0\nT-XL|26|5|0\nZ|55|1|0", 'stock levels');
 is(sql(q{SELECT problem FROM check_catalog('products') WHERE severity = 'error'}),
 	'', 'the catalog is sound');
 
-like(error_of($coordinator, "SELECT $_"), qr/0A000/, "$_ is refused")
-  for q{configure_catalog('products', '{"ledger": true}')},
-  q{update_skus('products', '[{"sku_id": "Z", "on_hand": 1}]')},
-  q{import('products', E'sku,stock\nZ,1', '{"mode": "merge", "stock": "on_hand"}')};
+like(error_of($coordinator, q{SELECT configure_catalog('products', '{"ledger": true}')}),
+	qr/0A000/, 'a ledger is refused');
+is( sql(
+		q{SELECT outcome, stock, held FROM update_skus('products', '[{"sku_id": "C", "on_hand": 9}]');
+		  SELECT import('products', E'sku,stock\nC,9', '{"mode": "merge", "stock": "on_hand"}')
+				 -> 'unchanged'}),
+	"unchanged|6|3\n1",
+	'a count of the shelf knows of the old hold');
 
 my $dump = PostgreSQL::Test::Utils::tempdir() . '/dump';
 my ($copy, @copy_workers) = start_cluster('copy');

@@ -44,6 +44,13 @@ $primary->command_ok([ 'pg_restore', '-e', '-j2', '-d', 'new_dump', $dump ], 're
 is(ask($primary, 'new_dump', $_, $sale . $story), "$told, sale -1", "restored, $_ goes on")
   for qw(products parted);
 
+# The triggers are there when these rows come, and must record nothing again.
+query($primary, 'CREATE DATABASE in_halves');
+$primary->command_ok([ 'pg_restore', '-e', $_, '-d', 'in_halves', $dump ], "restore $_")
+  for '--schema-only', '--data-only';
+is(ask($primary, 'in_halves', $_, $story), $told, "restored in halves, $_ is as it was")
+  for qw(products parted);
+
 my $standby = start_standby($primary);
 my $subscriber = start_node('subscriber', conf => q(search_path = 'public, sku_store'));
 my $source = $primary->connstr('postgres') =~ s/'/''/gr;
