@@ -12,6 +12,17 @@ SELECT outcome FROM decrement_stock('products', 'tee', 'a', 5);
 SELECT outcome FROM put_product('products', jsonb_set(:'copy', '{skus,0,sku_id}', '"x"'), :'revision');
 TABLE units;
 
+-- So does one in which two codes are swapped.  With new attrs too, a stale one is refused.
+SELECT outcome FROM put_product('products',
+    jsonb_set(jsonb_set(:'copy', '{skus,0,sku_id}', '"b"'), '{skus,1,sku_id}', '"x"'));
+TABLE units;
+SELECT outcome FROM put_product('products', jsonb_set(:'copy', '{skus,0,sku_id}', '"x"'));
+SELECT doc AS copy FROM products \gset
+SELECT outcome FROM increment_stock('products', 'tee', 'x');
+SELECT outcome FROM put_product('products', jsonb_set(:'copy', '{skus,0}',
+    :'copy'::jsonb #> '{skus,0}' || '{"sku_id": "y", "attrs": {}}'));
+SELECT outcome FROM decrement_stock('products', 'tee', 'x');
+
 -- Promises and history follow each way of renaming, and the order takes either code.
 :answer place_order('products', 'h1', cart('tee.b*4'), '1 hour');
 CALL set_field('tee', 1, 'sku_id', '"b2"');

@@ -116,4 +116,8 @@ SELECT counted('cap.a', 3);
 SELECT progress('o5');
 SELECT choose('{"shipping": null}') -> 'shipping';
 SELECT choose('{"shipping": "later"}');
+
+-- An order is promised from all locations, and cannot name one.
+SELECT choose('{"locations": ["depot"]}') -> 'locations';
+:answer place_order('products', 'o6', line_with('cap.a*1', '{"location": "depot"}'));
 SELECT * FROM check_catalog('products');

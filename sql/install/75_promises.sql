@@ -154,7 +154,7 @@ BEGIN
     IF old = 'at_sale' AND new = 'reported' THEN
         RETURN;
     END IF;
-    EXECUTE format('SELECT EXISTS (SELECT FROM %s WHERE state IN (''placed'', ''confirmed''))',
+    EXECUTE format('SELECT EXISTS (SELECT 1 FROM %s WHERE state IN (''placed'', ''confirmed''))',
                    sku_store.companion(catalog, 'orders')) INTO has_sales;
     -- An older snapshot may miss sales, and is refused here.
     IF old = 'reported' OR (new = 'reported' AND (has_sales OR

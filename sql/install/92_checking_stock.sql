@@ -47,7 +47,7 @@ DECLARE
 BEGIN
     RETURN QUERY SELECT 'error', format('trigger %I is missing', name), command
                  FROM sku_store.missing_promise_guards(catalog);
-    EXECUTE format('SELECT EXISTS (SELECT FROM %s'
+    EXECUTE format('SELECT EXISTS (SELECT 1 FROM %s'
                    ' WHERE sku_store.product_problem(doc) IS NOT NULL)', catalog) INTO has_invalid;
     IF has_invalid THEN
         RETURN;

@@ -12,6 +12,9 @@
 #include "document/settle.h"
 #include "support/string_map.h"
 
+#define SAVE_HINT                                                                      \
+	"Save it with sku_store.put_product(), which keeps the live stock, and change stock with sku_store.set_stock()."
+
 #define SAME_CODE 1
 #define SAME_ATTRS 2
 
@@ -37,6 +40,12 @@ same_identity(const Sku *a, const Sku *b)
 	return identities[0] && identities[1] && strcmp(identities[0], identities[1]) == 0;
 }
 
+static int
+score_pair(const SkuFields *given, const Sku *stored, bool kept_place)
+{
+	return 4 + 2 * same_identity(&(Sku){.state = given->state}, stored) + kept_place;
+}
+
 /* A SKU has mostly kept its place, so the search starts there. */
 static Matching
 match_by(const SkuFields *given, int count, const SkuList *stored, int first,
@@ -59,8 +68,7 @@ match_by(const SkuFields *given, int count, const SkuList *stored, int first,
 					continue;
 				taken[place] = true;
 				matching.matches[i] = sku;
-				matching.score +=
-					2 + same_identity(&(Sku){.state = given[i].state}, sku);
+				matching.score += score_pair(&given[i], sku, place == i);
 				matching.is_exact &= pass == 0;
 			}
 		}
@@ -68,8 +76,8 @@ match_by(const SkuFields *given, int count, const SkuList *stored, int first,
 }
 
 /*
- * A SKU may change its code or its attrs.  Where SKUs pass these on to each other, the
- * reading that keeps more of them wins; then what their identities say; then the codes.
+ * A SKU may change its code or its attrs.  Where SKUs pass these on to each other, we
+ * take the reading that keeps more SKUs, more identities and more places.
  */
 const Sku **
 skus_match(const JsonbValue *skus, const SkuList *stored)
@@ -91,7 +99,7 @@ skus_match(const JsonbValue *skus, const SkuList *stored)
 	if (by_code.is_exact)
 		return by_code.matches;
 	by_attrs = match_by(given, count, stored, SAME_ATTRS, SAME_CODE);
-	return by_attrs.score > by_code.score ? by_attrs.matches : by_code.matches;
+	return by_attrs.score >= by_code.score ? by_attrs.matches : by_code.matches;
 }
 
 void
@@ -114,7 +122,8 @@ is_edit(StockRule rule)
 }
 
 static void
-refuse_stale_copy(const JsonbValue *product, const Sku *given, const Sku *stored)
+refuse_stale_copy(const JsonbValue *product, const Sku *given, const Sku *stored,
+				  const char *hint)
 {
 	JsonbValue id = product_id(product);
 
@@ -125,9 +134,7 @@ refuse_stale_copy(const JsonbValue *product, const Sku *given, const Sku *stored
 		ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 		errmsg("stale copy of product \"%.*s\" would change the stock of SKU \"%.*s\"",
 			   JV_FORMAT(&id), JV_FORMAT(&stored->sku_id)),
-		errdetail("The stock has moved since the copy was read."),
-		errhint("Save it with sku_store.put_product(), which keeps the live stock, and "
-				"change stock with sku_store.set_stock()."));
+		errdetail("The stock has moved since the copy was read."), errhint("%s", hint));
 }
 
 static void
@@ -139,6 +146,20 @@ set_state(JsonbValue *product, int index, const Sku *given, JsonbValue state)
 		jv_remove(product_edit_sku(product, index), STATE_FIELD);
 	else
 		jv_set(product_edit_sku(product, index), STATE_FIELD, state);
+}
+
+/* With another code and other attrs it is a new SKU, but must not revive sold units. */
+static void
+refuse_stale_heir(const JsonbValue *product, const Sku *heir, const Sku *stored,
+				  const Sku **matches, int count)
+{
+	for (int i = 0; i < count; i++)
+		if (matches[i] == stored)
+			return;
+	if (heir->stock != stored->stock)
+		refuse_stale_copy(
+			product, heir, stored,
+			"Read the product again, or change the SKU's code and its attrs one at a time.");
 }
 
 /*
@@ -154,6 +175,7 @@ judge_newcomers(JsonbValue *product, const SkuList *given, const Sku **matches,
 	for (int i = 0; i < given->count; i++)
 	{
 		char *identity = sku_identity(&given->skus[i]);
+		int *number; /* of the stored SKU that has it, from 1; -1 for a newcomer */
 
 		if (matches[i] != NULL || given->skus[i].state.type == jbvNull)
 			continue;
@@ -162,13 +184,18 @@ judge_newcomers(JsonbValue *product, const SkuList *given, const Sku **matches,
 			known = string_map_create();
 			for (int j = 0; j < stored->count; j++)
 				if (sku_identity(&stored->skus[j]) != NULL)
-					*string_map_enter(known, sku_identity(&stored->skus[j])) = true;
+					*string_map_enter(known, sku_identity(&stored->skus[j])) = j + 1;
 		}
-		if (is_edit(rule) && identity != NULL &&
-			(kin ? identity_is_of(identity, kin) :
-				   identity_fits_id(identity, product)) &&
-			(*string_map_enter(known, identity))++ == 0)
+		number = identity ? string_map_enter(known, identity) : NULL;
+		if (number != NULL && *number > 0)
+			refuse_stale_heir(product, &given->skus[i], &stored->skus[*number - 1],
+							  matches, given->count);
+		if (is_edit(rule) && number != NULL && *number == 0 &&
+			(kin ? identity_is_of(identity, kin) : identity_fits_id(identity, product)))
+		{
+			*number = -1;
 			kin = identity;
+		}
 		else
 			set_state(product, i, &given->skus[i], jv_null());
 	}
@@ -248,7 +275,7 @@ product_settle(JsonbValue *product, const JsonbValue *stored, StockRule rule)
 		if (sku->stock == matches[i]->stock)
 			continue;
 		if (is_edit(rule))
-			refuse_stale_copy(product, sku, matches[i]);
+			refuse_stale_copy(product, sku, matches[i], SAVE_HINT);
 		follow_stock(product, i, sku->stock, matches[i], rule);
 	}
 	part_lineages(product, &given, matches);

@@ -132,16 +132,22 @@ read_line(const Catalog *catalog, LinesPurpose purpose, JsonbValue *value, int n
 						 purpose == LINES_TO_ADJUST ? CHANGE_EXAMPLE : LINE_EXAMPLE,
 						 .ignores_unknown = true};
 	Given given = {.restock = true};
-	JsonbValue shipped;
+	JsonbValue member;
 	Line *line;
 
 	/* Our own answers may be sent back, and there "shipped" is a number. */
-	if (jv_has_field(value, "outcome") && jv_field(value, "shipped", &shipped) &&
-		shipped.type == jbvNumeric)
+	if (jv_has_field(value, "outcome") && jv_field(value, "shipped", &member) &&
+		member.type == jbvNumeric)
 		jv_remove(value, "shipped");
 	if (jv_is_object(value))
 		refuse_near_misses(&table, value, number);
 	options_read(&table, value, number, &given);
+	if (purpose == LINES_TO_BUY && catalog->settings->locations != NIL &&
+		jv_given_field(value, "location", &member))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("line %d of an order cannot name a location", number),
+				errdetail("Units are promised from all locations together."),
+				errhint("Name it when you call sku_store.ship_order()."));
 
 	line = line_new(given.product_id, given.sku_id, given.quantity);
 	line->expected_price = given.expected_price;

@@ -50,7 +50,7 @@ is( sql(
 		q{
 	SELECT create_catalog('copied', partitions => 3);
 	SELECT import('copied', string_agg(line, E'\n'))->'created' FROM export('products') line;
-	SELECT count(*) FROM products JOIN copied USING (id, doc)}),
+	SELECT count(*) FROM export('products') AS a JOIN export('copied') AS b ON a = b}),
 	"copied\n2000\n2000",
 	'export and import');
 

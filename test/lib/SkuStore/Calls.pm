@@ -93,7 +93,7 @@ sub open_catalog
 		SELECT sku_store.define_attr('color', '{black,red}', 'Colour');
 		SELECT sku_store.define_value('color', 'navy', 'Navy', '{marine}');
 		SELECT sku_store.configure_catalog(sku_store.create_catalog(:'catalog', notify => true),
-		    '{"ledger": true, "text_fields": ["brand"], "sort_fields": ["brand"]}');
+		    '{"ledger": true, "shipping": "reported", "text_fields": ["brand"], "sort_fields": ["brand"]}');
 		INSERT INTO :catalog (doc) VALUES ('{"_id": "p", "brand": "x", "list": [1], "skus": [
 		    {"sku_id": "a", "attrs": {"color": "black"}, "price": 10, "stock": 50, "status": "in_stock"},
 		    {"sku_id": "b", "attrs": {"color": "navy"}, "price": 20, "stock": 0, "status": "out_of_stock"}]}');

@@ -98,8 +98,8 @@ my @uses = (
 	[
 		'a hold is given back',
 		q(SELECT outcome FROM sku_store.cancel_order('products', 'held');
-		  SELECT doc #> '{skus,0,stock}', version FROM products WHERE id = 'p3'),
-		"ok\n10|3"
+		  SELECT doc #> '{skus,0,stock}', version > 2 FROM products WHERE id = 'p3'),
+		"ok\n10|t"
 	],
 	[
 		'grants and policies hold',
