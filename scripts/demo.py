@@ -41,8 +41,7 @@ SEARCHES = {
     "colour + size + status": {"skus": {"$elemMatch": {
         "attrs.color": "gold", "attrs.size": "m", "status": "in_stock"}}},
 }
-LISTING = {"text": "linen shi", "filter": {"skus": {"$elemMatch": {
-    "attrs.color": "black", "attrs.size": "m", "status": "in_stock"}}}}
+LISTING = {"text": "yellow linnen shirt", "filter": {"in_stock": True}}
 BUYERS, TRIES, UNITS = 8, 25, 100
 PRODUCTS_PER_IMPORT = 100_000
 
@@ -83,9 +82,7 @@ def import_file(path: str, options: dict[str, bool]) -> Any:
 
 
 def create_catalog(max_skus: int) -> None:
-    options = {"max_skus": max_skus, "text_fields": ["name", "brand"]}
-    ask("SELECT configure_catalog(create_catalog('products'), :'options')",
-        options=options)
+    ask("SELECT create_catalog('products', :max_skus)", max_skus=max_skus)
 
 
 def store_small_catalogue() -> None:
@@ -153,6 +150,8 @@ def show_listing(request: dict[str, Any]) -> None:
                "facets": facets, "price_buckets": []}
     page = json.loads(ask("SELECT listing('products', :'request')", request=request))
 
+    if "corrected" in page:
+        print('Searched for "{corrected}"'.format(**page))
     print("{total:,} products, from {price[min]} to {price[max]}".format(**page))
     for product in page["products"]:
         name = str(product["doc"].get("name", ""))
@@ -183,7 +182,7 @@ def tour(count: int) -> None:
     store_small_catalogue()
     load_generated(count)
     show_searches()
-    step('One call of listing(): "linen shi" in the search box, black, m, in stock')
+    step('One call of listing(): "yellow linnen shirt" in the search box, in stock')
     show_listing(LISTING)
     race()
 

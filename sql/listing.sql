@@ -45,6 +45,7 @@ SELECT array_agg(id) FROM find('products', '{}', '{"name": 1}');
 SELECT array_agg(id) FROM find('products', '{}', '[{"brand": -1}, {"added": 1}]');
 
 -- The options add indexes, and change no answer.
+SELECT configure_catalog('products', '{"text_fields": []}') -> 'text_fields';
 SELECT found('glove');
 SELECT configure_catalog('products', '{"sort_fields": ["added", "name"],
                                        "text_fields": ["name", "brand", "tags"]}');
@@ -64,7 +65,7 @@ SELECT ids('{"sort": {"name": 1}, "page_size": 2, "skip": 1}'),
 -- Every word must occur, the last as a prefix, and nothing is syntax.
 SELECT typed, found(typed) FROM unnest(ARRAY[
     'glove', 'GLOVE burt', 'burton glov', 'love', 'crepe ECLAIR', 'ＩＰＡＤ', '手套', '滑雪手 pro', '手雪',
-    'r&d', '"glove"', 'glove | apple', '!glove', 'glove:*', E'\\glove\\', '''', ' ']) AS typed;
+    'r&d', '"glove"', 'glove | xyz', '!glove', 'glove:*', E'\\glove\\', '''', ' ']) AS typed;
 SELECT listing('products', '{"text": "glove", "facets": ["skus.attrs.size"]}') - 'products';
 
 -- An apostrophe may be typed or not, whichever way the product has it.

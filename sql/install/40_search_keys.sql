@@ -44,11 +44,6 @@ CREATE FUNCTION sku_store.make_search_keys(doc sku_store.product, filter_fields 
     AS 'MODULE_PATHNAME', 'sku_make_search_keys' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.make_search_keys IS 'Internal: the search keys of a product';
 
-CREATE FUNCTION sku_store.check_filter_fields(filter_fields text[]) RETURNS void
-    AS 'MODULE_PATHNAME', 'sku_check_filter_fields' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION sku_store.check_filter_fields IS
-    'Internal: raises an error unless search keys can hold these fields';
-
 CREATE FUNCTION sku_store.keys_min_price(sku_store.search_keys) RETURNS numeric
     AS 'MODULE_PATHNAME', 'sku_keys_min_price' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.keys_min_price IS

@@ -25,14 +25,9 @@ COMMENT ON FUNCTION sku_store.listing_sort_key IS
 
 CREATE FUNCTION sku_store.keys_have_words(sku_store.search_keys, tsquery) RETURNS boolean
     AS 'MODULE_PATHNAME', 'sku_keys_have_words'
-    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE LEAKPROOF COST 10;
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE LEAKPROOF COST 20;
 COMMENT ON FUNCTION sku_store.keys_have_words IS
-    'Internal: false if the keys show that the text fields lack the words';
-
-CREATE FUNCTION sku_store.doc_has_words(doc jsonb, key_fields text[], tsquery) RETURNS boolean
-    AS 'MODULE_PATHNAME', 'sku_doc_has_words' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 20;
-COMMENT ON FUNCTION sku_store.doc_has_words IS
-    'Internal: whether a product''s text fields have the words';
+    'Internal: whether the keys have these entries in the index of words';
 
 CREATE FUNCTION sku_store.words_selectivity(internal, oid, internal, int) RETURNS float8
     AS 'MODULE_PATHNAME', 'sku_words_selectivity' LANGUAGE C STABLE STRICT PARALLEL SAFE;

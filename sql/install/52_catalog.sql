@@ -132,8 +132,8 @@ BEGIN
     parts := sku_store.qualify_new_name(name, default_schema);
     catalog := sku_store.create_table(parts[1], parts[2], partitions);
     PERFORM sku_store.set_max_skus(catalog, max_skus);
-    PERFORM sku_store.check_filter_fields(filter_fields);
-    PERFORM sku_store.set_filter_fields(catalog, filter_fields);
+    PERFORM sku_store.set_filter_fields(catalog, sku_store.join_key_fields(
+        filter_fields, '{}', '{name,brand,category,tags,skus.sku_id,skus.barcode,skus.attrs}'));
     PERFORM sku_store.store_settings(catalog, '{}');
     PERFORM sku_store.set_notify(catalog, notify);
     PERFORM sku_store.create_search_indexes(catalog);

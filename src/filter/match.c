@@ -7,7 +7,7 @@
 #include "miscadmin.h"
 
 #include "document/extended.h"
-#include "document/offer.h"
+#include "document/product.h"
 #include "filter/regex.h"
 #include "filter/sku_conditions.h"
 
@@ -190,15 +190,4 @@ sku_matches(PG_FUNCTION_ARGS)
 
 	PG_FREE_IF_COPY(doc, 0);
 	PG_RETURN_BOOL(matches);
-}
-
-PG_FUNCTION_INFO_V1(sku_listing_matches);
-
-Datum
-sku_listing_matches(PG_FUNCTION_ARGS)
-{
-	JsonbValue product = jv_root(PG_GETARG_JSONB_P(0));
-
-	PG_RETURN_BOOL(product_keep_listed(&product) &&
-				   filter_matches(filter_cached_on_one_sku(fcinfo, 1), &product));
 }

@@ -6,23 +6,231 @@
  */
 #include "postgres.h"
 
+#include "tsearch/ts_utils.h"
 #include "utils/builtins.h"
 
-#include "keys/words.h"
+#include "index/gin_words.h"
+
+/* Enough to see where entry_clip() cuts. */
+#define JOIN_BYTES (MAX_ENTRY_BYTES + 1)
+
+typedef struct EntryWalk
+{
+	void (*visit)(Bytes entry, void *context);
+	void *context;
+} EntryWalk;
+
+typedef struct Join
+{
+	int tokens;
+	int len;
+	char data[JOIN_BYTES];
+} Join;
+
+typedef struct Entries
+{
+	Datum *items;
+	int count;
+	int capacity;
+} Entries;
+
+typedef struct OperandSearch
+{
+	const SearchKeys *keys;
+	const char *operands;
+	const QueryOperand *operand;
+	bool found;
+} OperandSearch;
 
 PG_FUNCTION_INFO_V1(sku_gin_extract_words);
+PG_FUNCTION_INFO_V1(sku_keys_have_words);
+
+static bool
+continues_character(char c)
+{
+	return ((uint8) c & 0xC0) == 0x80;
+}
+
+Bytes
+entry_clip(Bytes spelling)
+{
+	int len = Min(spelling.len, MAX_ENTRY_BYTES);
+
+	while (len > 0 && len < spelling.len && continues_character(spelling.data[len]))
+		len--;
+	return (Bytes){spelling.data, len};
+}
+
+static void
+visit_marked(const EntryWalk *walk, const char *mark, Bytes spelling)
+{
+	char entry[1 + MAX_ENTRY_BYTES];
+
+	spelling = entry_clip(spelling);
+	entry[0] = mark[0];
+	memcpy(entry + 1, spelling.data, spelling.len);
+	walk->visit((Bytes){entry, 1 + spelling.len}, walk->context);
+}
+
+static int
+after_character(Bytes run, int at)
+{
+	return at < run.len ?
+			   Min(at + pg_utf_mblen((const uint8 *) run.data + at), run.len) :
+			   at;
+}
+
+static void
+visit_unspaced(const EntryWalk *walk, Bytes run)
+{
+	for (int at = 0; at < run.len; at = after_character(run, at))
+		walk->visit(
+			(Bytes){run.data + at, after_character(run, after_character(run, at)) - at},
+			walk->context);
+}
+
+static void
+join_add(Join *join, Bytes token)
+{
+	int len = Min(token.len, JOIN_BYTES - join->len);
+
+	memcpy(join->data + join->len, token.data, len);
+	join->len += len;
+	join->tokens++;
+}
+
+/* Ends a row of tokens that are all letters, or all digits. */
+static void
+end_row(const EntryWalk *walk, const TextValue *value, Join *row)
+{
+	if (value->sku != NO_SKU && row->tokens > 2)
+		visit_marked(walk, JOIN_MARK, (Bytes){row->data, row->len});
+	row->tokens = row->len = 0;
+}
+
+static void
+visit_value(const TextValue *value, void *context)
+{
+	const EntryWalk *walk = context;
+	Bytes words = value->words;
+	Bytes previous = NO_NAME;
+	Bytes token;
+	Join row = {0};
+
+	for (; words_next_token(&words, &token); previous = token)
+	{
+		bool unspaced = words_start_unspaced(token);
+
+		if (unspaced || is_digit(previous.data[0]) != is_digit(token.data[0]))
+			end_row(walk, value, &row);
+		if (unspaced)
+		{
+			visit_unspaced(walk, token);
+			continue;
+		}
+		walk->visit(entry_clip(token), walk->context);
+		if (row.tokens > 0)
+		{
+			Join pair = {0};
+
+			join_add(&pair, previous);
+			join_add(&pair, token);
+			visit_marked(walk, JOIN_MARK, (Bytes){pair.data, pair.len});
+		}
+		join_add(&row, token);
+	}
+	end_row(walk, value, &row);
+}
+
+static void
+walk_entries(const SearchKeys *keys, EntryWalk walk)
+{
+	TermGroup group = keys_groups(keys);
+	Bytes code;
+	SkuSet skus;
+
+	if (keys->form != KEYS_COMPLETE)
+	{
+		walk.visit(bytes_of(UNKNOWN_WORDS), walk.context);
+		return;
+	}
+	words_of_keys(keys, visit_value, &walk);
+	while (keys_next_group(keys, &group))
+	{
+		while (group.kind == TERM_ATTR && keys_next_term(keys, &group, &code, &skus))
+			visit_marked(&walk, ATTR_MARK, code);
+	}
+}
+
+/* A product's codes share most of their tokens, and GIN would sort each copy. */
+static bool
+is_recent(const Entries *entries, Bytes entry)
+{
+	for (int i = entries->count - 1; i >= Max(entries->count - 16, 0); i--)
+	{
+		const text *known = (const text *) DatumGetPointer(entries->items[i]);
+
+		if (bytes_compare((Bytes){VARDATA(known), (int) VARSIZE(known) - VARHDRSZ},
+						  entry) == 0)
+			return true;
+	}
+	return false;
+}
+
+static void
+collect_entry(Bytes entry, void *context)
+{
+	Entries *entries = context;
+
+	if (is_recent(entries, entry))
+		return;
+	if (entries->count == entries->capacity)
+	{
+		entries->capacity *= 2;
+		entries->items = repalloc(entries->items, entries->capacity * sizeof(Datum));
+	}
+	entries->items[entries->count++] =
+		PointerGetDatum(cstring_to_text_with_len(entry.data, entry.len));
+}
 
 Datum
 sku_gin_extract_words(PG_FUNCTION_ARGS)
 {
-	Bytes words = keys_words(PG_GETARG_SEARCH_KEYS(0));
-	int32 *nentries = (int32 *) PG_GETARG_POINTER(1);
-	Datum *entries = palloc(words.len * sizeof(Datum));
-	Bytes lexeme;
+	Entries entries = {.items = palloc(64 * sizeof(Datum)), .capacity = 64};
 
-	*nentries = 0;
-	while (words_next_lexeme(&words, &lexeme))
-		entries[(*nentries)++] =
-			PointerGetDatum(cstring_to_text_with_len(lexeme.data, lexeme.len));
-	PG_RETURN_POINTER(entries);
+	walk_entries(PG_GETARG_SEARCH_KEYS(0), (EntryWalk){collect_entry, &entries});
+	*(int32 *) PG_GETARG_POINTER(1) = entries.count;
+	PG_RETURN_POINTER(entries.items);
+}
+
+static void
+compare_with_operand(Bytes entry, void *context)
+{
+	OperandSearch *search = context;
+	const QueryOperand *operand = search->operand;
+	int len = operand->length;
+
+	search->found |= (operand->prefix ? entry.len >= len : entry.len == len) &&
+					 memcmp(entry.data, search->operands + operand->distance, len) == 0;
+}
+
+static TSTernaryValue
+has_operand(void *context, QueryOperand *operand, ExecPhraseData *positions)
+{
+	OperandSearch *search = context;
+
+	search->operand = operand;
+	search->found = false;
+	walk_entries(search->keys, (EntryWalk){compare_with_operand, search});
+	return search->found ? TS_YES : TS_NO;
+}
+
+Datum
+sku_keys_have_words(PG_FUNCTION_ARGS)
+{
+	TSQuery query = PG_GETARG_TSQUERY(1);
+	OperandSearch search = {PG_GETARG_SEARCH_KEYS(0), GETOPERAND(query)};
+
+	PG_RETURN_BOOL(query->size > 0 &&
+				   TS_execute(GETQUERY(query), &search, TS_EXEC_EMPTY, has_operand));
 }

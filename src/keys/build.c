@@ -7,10 +7,11 @@
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
 #include "port/pg_bitutils.h"
+#include "utils/datum.h"
 
 #include "document/window.h"
 #include "filter/filter.h"
-#include "keys/words.h"
+#include "keys/text/words.h"
 
 /* A byte for each id of the largest product: some 3% false positives. */
 #define MIN_SUMMARY_BYTES 64
@@ -45,6 +46,13 @@ typedef struct Terms
 	Bytes field;	   /* the one being walked */
 	List *long_hashes; /* of uint64 *: the terms that only a summary can hold */
 } Terms;
+
+/* The argument "fields", parsed once for all the rows of a statement. */
+typedef struct ParsedFields
+{
+	Datum source;
+	List *of_use[FOR_TEXT + 1];
+} ParsedFields;
 
 PG_FUNCTION_INFO_V1(sku_make_search_keys);
 
@@ -318,12 +326,11 @@ build_summary(const SearchKeys *header, const Bytes *ids, int nskus, const Terms
 }
 
 static SearchKeys *
-keys_build(const JsonbValue *product, ArrayType *fields)
+keys_build(const JsonbValue *product, const ParsedFields *fields)
 {
-	List *filter_fields = fields_parse(fields, FOR_FILTERS);
 	Bytes sorting = with_next_turn(
-		sort_groups(product, fields_parse(fields, FOR_SORTING), true), product);
-	Bytes words = words_of_product(product, fields_parse(fields, FOR_TEXT));
+		sort_groups(product, fields->of_use[FOR_SORTING], true), product);
+	Bytes words = words_to_store(product, fields->of_use[FOR_TEXT]);
 	JsonbValue id = product_id(product);
 	JsonbValue skus = product_skus(product);
 	JvScan scan = jv_scan(&skus);
@@ -346,7 +353,7 @@ keys_build(const JsonbValue *product, ArrayType *fields)
 		ids[1 + i] = term_of_id(&sku.sku_id);
 		add_sku_terms(&terms, &sku, i);
 	}
-	foreach(cell, filter_fields)
+	foreach(cell, fields->of_use[FOR_FILTERS])
 	{
 		const KeyField *field = lfirst(cell);
 
@@ -359,10 +366,34 @@ keys_build(const JsonbValue *product, ArrayType *fields)
 						  build_summary(&header, ids, scan.length, &terms, sorting);
 }
 
+/* Only the first array is kept, since a generated column has just one. */
+static const ParsedFields *
+parsed_fields(FmgrInfo *function, ArrayType *names)
+{
+	ParsedFields *parsed = function->fn_extra;
+	MemoryContext caller;
+
+	if (parsed != NULL &&
+		datumIsEqual(parsed->source, PointerGetDatum(names), false, -1))
+		return parsed;
+
+	caller = MemoryContextSwitchTo(parsed == NULL ? function->fn_mcxt :
+													CurrentMemoryContext);
+	parsed = palloc(sizeof(ParsedFields));
+	parsed->source = datumCopy(PointerGetDatum(names), false, -1);
+	for (FieldUse use = FOR_FILTERS; use <= FOR_TEXT; use++)
+		parsed->of_use[use] = fields_parse(names, use);
+	MemoryContextSwitchTo(caller);
+	if (function->fn_extra == NULL)
+		function->fn_extra = parsed;
+	return parsed;
+}
+
 Datum
 sku_make_search_keys(PG_FUNCTION_ARGS)
 {
 	JsonbValue product = jv_root(PG_GETARG_JSONB_P(0));
 
-	PG_RETURN_POINTER(keys_build(&product, PG_GETARG_ARRAYTYPE_P(1)));
+	PG_RETURN_POINTER(
+		keys_build(&product, parsed_fields(fcinfo->flinfo, PG_GETARG_ARRAYTYPE_P(1))));
 }

@@ -10,7 +10,7 @@
 #include "catalog/pg_type.h"
 #include "utils/builtins.h"
 
-#include "filter/filter.h"
+#include "filter/sku_conditions.h"
 #include "keys/keys.h"
 
 static const struct
@@ -25,7 +25,6 @@ static const struct
 	[FOR_TEXT] = {"text", "$text:", 32, MAX_TERM_BYTES},
 };
 
-PG_FUNCTION_INFO_V1(sku_check_filter_fields);
 PG_FUNCTION_INFO_V1(sku_join_key_fields);
 
 static void
@@ -35,6 +34,17 @@ require_of_field(bool holds, FieldUse use, const char *name, const char *reason)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("invalid %s field \"%s\"", uses[use].noun, name),
 				errdetail_internal("%s", reason));
+}
+
+static bool
+is_text_of_sku(const FieldPath *path)
+{
+	const char *name = path->steps[1];
+
+	if (strcmp(name, "attrs") == 0)
+		return path->nsteps <= 3;
+	return strcmp(name, "stock") != 0 && strcmp(name, "status") != 0 &&
+		   strcmp(name, "_sku_store") != 0;
 }
 
 static List *
@@ -56,12 +66,21 @@ add_field(List *fields, FieldUse use, const char *name)
 
 	field->path = palloc(sizeof(FieldPath));
 	*field->path = path_parse(name, field->name.len);
+	if (use == FOR_TEXT && path_is_sku_field(field->path))
+	{
+		require_of_field(
+			is_text_of_sku(field->path), use, name,
+			"It must be a SKU's attributes, one of them, or a field that no sale changes.");
+		return lappend(fields, field);
+	}
 	require_of_field(
 		strcmp(field->path->steps[0], "skus") != 0 &&
 			strcmp(field->path->steps[0], "_id") != 0,
 		use, name,
 		use == FOR_FILTERS ?
 			"Filter fields are the product's own. Ids, attributes, prices and statuses are always indexed." :
+		use == FOR_TEXT ?
+			"It must be a field of the product other than _id, or one of its SKUs' such as skus.sku_id." :
 			"It must be a field of the product, outside _id and skus.");
 	return lappend(fields, field);
 }
@@ -106,6 +125,12 @@ fields_parse(ArrayType *names, FieldUse use)
 	return fields;
 }
 
+char *
+field_marked(const KeyField *field, FieldUse use)
+{
+	return psprintf("%s%s", uses[use].mark, field->name.data);
+}
+
 bool
 fields_contain(const List *fields, const char *name)
 {
@@ -132,13 +157,6 @@ fields_of_option(ArrayType *names, FieldUse use)
 	return fields;
 }
 
-Datum
-sku_check_filter_fields(PG_FUNCTION_ARGS)
-{
-	(void) fields_of_option(PG_GETARG_ARRAYTYPE_P(0), FOR_FILTERS);
-	PG_RETURN_VOID();
-}
-
 /* The arguments are the three options, in the order of FieldUse. */
 Datum
 sku_join_key_fields(PG_FUNCTION_ARGS)
@@ -151,11 +169,9 @@ sku_join_key_fields(PG_FUNCTION_ARGS)
 		List *fields = fields_of_option(PG_GETARG_ARRAYTYPE_P(use), use);
 
 		foreach(cell, fields)
-			accumArrayResult(
-				joined,
-				CStringGetTextDatum(psprintf("%s%s", uses[use].mark,
-											 ((KeyField *) lfirst(cell))->name.data)),
-				false, TEXTOID, CurrentMemoryContext);
+			accumArrayResult(joined,
+							 CStringGetTextDatum(field_marked(lfirst(cell), use)),
+							 false, TEXTOID, CurrentMemoryContext);
 	}
 	return makeArrayResult(joined, CurrentMemoryContext);
 }

@@ -62,7 +62,7 @@ append_varlena(StringInfo out, const void *value)
 
 KeyFilter *
 key_filter_make(const Jsonb *source, const Filter *filter, ArrayType *fields,
-				KeyScope scope)
+				KeyScope scope, const TextQuery *text)
 {
 	List *filter_fields = fields_parse(fields, FOR_FILTERS);
 	KeyFilter header;
@@ -78,7 +78,13 @@ key_filter_make(const Jsonb *source, const Filter *filter, ArrayType *fields,
 		program_for_sku_conditions(&out, sku_conditions(filter), filter_fields);
 	header.source_offset = out.len;
 	append_varlena(&out, source);
+	header.fields_offset = out.len;
 	append_varlena(&out, fields);
+	if (text != NULL)
+	{
+		header.text_offset = out.len;
+		append_varlena(&out, text);
+	}
 
 	result = memcpy(out.data, &header, offsetof(KeyFilter, program));
 	SET_VARSIZE(result, out.len);
@@ -100,8 +106,13 @@ source_of(const KeyFilter *filter)
 static ArrayType *
 fields_of(const KeyFilter *filter)
 {
-	return (ArrayType *) ((const char *) source_of(filter) +
-						  MAXALIGN(VARSIZE(source_of(filter))));
+	return (ArrayType *) ((const char *) filter + filter->fields_offset);
+}
+
+List *
+key_filter_text_fields(const KeyFilter *filter)
+{
+	return filter->text_offset > 0 ? fields_parse(fields_of(filter), FOR_TEXT) : NIL;
 }
 
 /* A plan may call this for every row, so the result is kept and not copied. */
@@ -118,7 +129,7 @@ sku_make_key_filter(PG_FUNCTION_ARGS)
 		memcmp(cached_fields, fields, VARSIZE(fields)) == 0)
 		PG_RETURN_POINTER(cached->derived);
 
-	filter = key_filter_make(cached->source, cached->filter, fields, WHOLE_SCOPE);
+	filter = key_filter_make(cached->source, cached->filter, fields, WHOLE_SCOPE, NULL);
 	if (cached->derived == NULL)
 		cached->derived = memcpy(MemoryContextAlloc(cached->context, VARSIZE(filter)),
 								 filter, VARSIZE(filter));
@@ -129,13 +140,21 @@ Datum
 sku_key_filter_out(PG_FUNCTION_ARGS)
 {
 	const KeyFilter *filter = PG_GETARG_KEY_FILTER(0);
+	const TextQuery *text = key_filter_text(filter);
 	JsonbValue form = jv_object();
 	JsonbValue names = jv_array();
 	ListCell *cell;
 
 	foreach(cell, fields_parse(fields_of(filter), FOR_FILTERS))
 		jv_append(&names, jv_string(((KeyField *) lfirst(cell))->name.data));
+	foreach(cell, key_filter_text_fields(filter))
+		jv_append(&names, jv_string(field_marked(lfirst(cell), FOR_TEXT)));
 	jv_set(&form, "fields", names);
+	if (text != NULL)
+	{
+		jv_set(&form, "text", jv_string(text_query_typed(text)));
+		jv_set(&form, "text_mode", jv_integer(text->mode));
+	}
 	jv_set(&form, "match", jv_root(unconstify(Jsonb *, source_of(filter))));
 	if (filter->scope.summaries_only)
 		jv_set(&form, "summaries_only", jv_bool(true));
@@ -168,15 +187,15 @@ read_flag(const JsonbValue *form, const char *name)
 	return flag.val.boolean;
 }
 
-static Price
-read_rank(const JsonbValue *form, const char *name, Price rank)
+static int64
+read_integer(const JsonbValue *form, const char *name, int64 value)
 {
 	JsonbValue number;
 
 	if (jv_field(form, name, &number))
 		require_syntax(number.type == jbvNumeric &&
-					   number_to_integer(number.val.numeric, &rank));
-	return rank;
+					   number_to_integer(number.val.numeric, &value));
+	return value;
 }
 
 static ArrayType *
@@ -199,6 +218,20 @@ read_fields(const JsonbValue *form)
 	return DatumGetArrayTypeP(makeArrayResult(fields, CurrentMemoryContext));
 }
 
+static const TextQuery *
+read_text(const JsonbValue *form, ArrayType *fields, KeyScope scope)
+{
+	int64 mode = read_integer(form, "text_mode", TEXT_BEGUN);
+	JsonbValue typed;
+
+	if (!jv_field(form, "text", &typed))
+		return NULL;
+	require_syntax(scope.listed_only && typed.type == jbvString && mode >= TEXT_BEGUN &&
+				   mode <= TEXT_LITERAL);
+	return text_query_make(jv_cstring(&typed), (TextMode) mode,
+						   fields_parse(fields, FOR_TEXT));
+}
+
 Datum
 sku_key_filter_in(PG_FUNCTION_ARGS)
 {
@@ -207,10 +240,11 @@ sku_key_filter_in(PG_FUNCTION_ARGS)
 	KeyScope scope = {.summaries_only = read_flag(&form, "summaries_only"),
 					  .listed_only = read_flag(&form, "listed_only"),
 					  .descending = read_flag(&form, "descending"),
-					  .from_rank = read_rank(&form, "from_rank", MIN_RANK),
-					  .to_rank = read_rank(&form, "to_rank", MAX_RANK)};
+					  .from_rank = read_integer(&form, "from_rank", MIN_RANK),
+					  .to_rank = read_integer(&form, "to_rank", MAX_RANK)};
 	JsonbValue match;
 	Jsonb *source;
+	ArrayType *fields = read_fields(&form);
 	Filter *filter;
 
 	require_syntax(jv_field(&form, "match", &match));
@@ -218,5 +252,5 @@ sku_key_filter_in(PG_FUNCTION_ARGS)
 	filter = filter_compile(source);
 	PG_RETURN_POINTER(
 		key_filter_make(source, scope.listed_only ? filter_on_one_sku(filter) : filter,
-						read_fields(&form), scope));
+						fields, scope, read_text(&form, fields, scope)));
 }

@@ -9,6 +9,7 @@
 #define SKU_STORE_KEY_FILTER_H
 
 #include "keys/program.h"
+#include "keys/text/query.h"
 
 #define MIN_RANK (-MAX_PRICE)
 #define MAX_RANK MAX_PRICE
@@ -40,9 +41,14 @@ typedef struct KeyFilter
 	PriceRange reach;
 
 	int32 conditions_offset; /* of the program for the SKU conditions */
-	int32 source_offset;	 /* of the filter, which the fields follow */
+	int32 source_offset;	 /* of the filter */
+	int32 fields_offset;
+	int32 text_offset; /* of the search box's query, or 0; other SKUs do not exist */
 	KeyNode program[FLEXIBLE_ARRAY_MEMBER];
 } KeyFilter;
+
+StaticAssertDecl(offsetof(KeyFilter, program) % MAXIMUM_ALIGNOF == 0,
+				 "a program must start aligned, as its nodes end");
 
 #define DatumGetKeyFilter(datum) ((KeyFilter *) varlena_aligned(datum))
 #define PG_GETARG_KEY_FILTER(n) DatumGetKeyFilter(PG_GETARG_DATUM(n))
@@ -67,12 +73,23 @@ key_filter_reaches(const KeyFilter *filter, const SearchKeys *keys)
 		   keys->min_price <= filter->reach.high;
 }
 
-/* key_filter.c: "filter" is "source" compiled */
+static inline const TextQuery *
+key_filter_text(const KeyFilter *filter)
+{
+	return filter->text_offset > 0 ?
+			   (const TextQuery *) ((const char *) filter + filter->text_offset) :
+			   NULL;
+}
+
+/* key_filter.c: "filter" is "source" compiled; "text" is a listing's, or NULL */
 extern KeyFilter *key_filter_make(const Jsonb *source, const Filter *filter,
-								  ArrayType *fields, KeyScope scope);
+								  ArrayType *fields, KeyScope scope,
+								  const TextQuery *text);
+extern List *key_filter_text_fields(const KeyFilter *filter);
 
 /* operators.c */
-extern SkuSet keys_present_skus(const SearchKeys *keys, bool listed_only);
+extern SkuSet keys_listed_skus(const SearchKeys *keys);
+extern SkuSet key_filter_present_skus(const KeyFilter *filter, const SearchKeys *keys);
 extern SkuSet key_filter_matching_skus(const KeyFilter *filter, const SearchKeys *keys,
 									   SkuSet present);
 extern bool key_filter_admits(const KeyFilter *filter, const SearchKeys *keys);

@@ -77,8 +77,9 @@ typedef enum TermKind
 	/* The groups of these come last, and hold plain bytes. */
 	TERM_ASCENDING = 'u',
 	TERM_DESCENDING = 'v', /* follows its ascending key, unless it is the inverse */
-	TERM_WORDS = 'w',
+	TERM_OLD_WORDS = 'w',  /* of version 1.1, until upgrade_catalog(); never read */
 	TERM_NEXT_TURN = 'x', /* when a sale window next starts or ends; in a summary too */
+	TERM_WORDS = 'y',
 
 	/* These are kept as hashes, and not in groups. */
 	TERM_PRODUCT_ID = 'i',
@@ -244,7 +245,8 @@ typedef struct KeyField
 	struct FieldPath *path;
 } KeyField;
 
-extern List *fields_parse(ArrayType *names, FieldUse use); /* of KeyField * */
+extern List *fields_parse(ArrayType *names, FieldUse use);		/* of KeyField * */
+extern char *field_marked(const KeyField *field, FieldUse use); /* as in "names" */
 extern bool fields_contain(const List *fields, const char *name);
 
 /* sort_key.c: with "plain", text sorts without its case and accents */

@@ -11,6 +11,7 @@
 PG_FUNCTION_INFO_V1(sku_keys_admit);
 PG_FUNCTION_INFO_V1(sku_keys_decide);
 PG_FUNCTION_INFO_V1(sku_rank_bound);
+PG_FUNCTION_INFO_V1(sku_listing_matches);
 PG_FUNCTION_INFO_V1(sku_price_rank);
 PG_FUNCTION_INFO_V1(sku_match_in_stock);
 
@@ -38,13 +39,22 @@ skus_with_status(const SearchKeys *keys, Bytes status)
 }
 
 SkuSet
-keys_present_skus(const SearchKeys *keys, bool listed_only)
+keys_listed_skus(const SearchKeys *keys)
 {
-	SkuSet all = sku_set_all(keys->nskus);
+	return sku_set_minus(sku_set_all(keys->nskus),
+						 skus_with_status(keys, bytes_of("off_shelf")));
+}
 
-	return listed_only ?
-			   sku_set_minus(all, skus_with_status(keys, bytes_of("off_shelf"))) :
-			   all;
+/* product_keep_found(), on keys. */
+SkuSet
+key_filter_present_skus(const KeyFilter *filter, const SearchKeys *keys)
+{
+	const TextQuery *text = key_filter_text(filter);
+
+	if (!filter->scope.listed_only)
+		return sku_set_all(keys->nskus);
+	return text != NULL ? text_skus_in_keys(text, keys, keys_listed_skus(keys)) :
+						  keys_listed_skus(keys);
 }
 
 /* matching_skus(), on keys. */
@@ -73,7 +83,7 @@ static SkuSet
 matching_sku_set(const KeyFilter *filter, const SearchKeys *keys)
 {
 	return key_filter_matching_skus(filter, keys,
-									keys_present_skus(keys, filter->scope.listed_only));
+									key_filter_present_skus(filter, keys));
 }
 
 /* The exact rank if the keys give it, and otherwise a lower bound. */
@@ -105,8 +115,8 @@ key_filter_admits(const KeyFilter *filter, const SearchKeys *keys)
 	if (keys->form == KEYS_SUMMARY)
 		return program_may_match_summary(filter->program, keys);
 	if (filter->scope.summaries_only ||
-		sku_set_is_empty(program_run(
-			filter->program, keys, keys_present_skus(keys, filter->scope.listed_only))))
+		sku_set_is_empty(
+			program_run(filter->program, keys, key_filter_present_skus(filter, keys))))
 		return false;
 
 	if (key_filter_has_rank_limits(filter) && keys_give_rank(filter, keys))
@@ -139,6 +149,22 @@ sku_rank_bound(PG_FUNCTION_ARGS)
 													PG_GETARG_SEARCH_KEYS(0)));
 }
 
+static bool
+keep_found(JsonbValue *product, const KeyFilter *filter)
+{
+	return product_keep_found(product, key_filter_text(filter),
+							  key_filter_text_fields(filter));
+}
+
+Datum
+sku_listing_matches(PG_FUNCTION_ARGS)
+{
+	JsonbValue product = jv_root(PG_GETARG_JSONB_P(0));
+
+	PG_RETURN_BOOL(keep_found(&product, PG_GETARG_KEY_FILTER(1)) &&
+				   filter_matches(filter_cached_on_one_sku(fcinfo, 2), &product));
+}
+
 /*
  * The next two take keys, a key_filter, the document and the filter.  They open
  * the document only if the keys cannot tell.
@@ -152,7 +178,7 @@ offer_in_document(FunctionCallInfo fcinfo)
 												filter_cached(fcinfo, 3, true)->filter;
 
 	if (scope->listed_only)
-		(void) product_keep_listed(&product);
+		(void) keep_found(&product, PG_GETARG_KEY_FILTER(1));
 	return product_offer(&product, matching_skus(sku_conditions(filter), &product),
 						 scope->descending);
 }

@@ -44,7 +44,7 @@ static bool
 group_is_valid(const SearchKeys *keys, TermGroup *group)
 {
 	if (!group_has_terms(group))
-		return group->kind <= TERM_WORDS ||
+		return group->kind <= TERM_OLD_WORDS || group->kind == TERM_WORDS ||
 			   (group->kind == TERM_NEXT_TURN &&
 				group_bytes(group).len == sizeof(TimestampTz));
 	return keys->form == KEYS_COMPLETE &&

@@ -13,6 +13,7 @@
 #include "common/pg_prng.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/optimizer.h"
+#include "tsearch/ts_utils.h"
 #include "utils/datum.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
@@ -20,8 +21,8 @@
 #include "utils/selfuncs.h"
 #include "utils/syscache.h"
 
+#include "index/gin_words.h"
 #include "keys/key_filter.h"
-#include "keys/words.h"
 
 /* From the range that pg_statistic.h leaves for private use. */
 #define STATISTIC_KIND_KEY_SAMPLE 17583
@@ -44,6 +45,12 @@ typedef struct Sample
 	AttrNumber attnum;
 	AttStatsSlot slot;
 } Sample;
+
+typedef struct EntrySearch
+{
+	const SearchKeys *keys;
+	const char *operands;
+} EntrySearch;
 
 static MemoryContext sample_context;
 static List *samples;
@@ -207,6 +214,20 @@ examine_restriction(FunctionCallInfo fcinfo, const AttStatsSlot **sample)
 	return column_is_left ? known_value(other) : (Datum) 0;
 }
 
+/* The search box has an operator of its own to estimate it. */
+static const KeyFilter *
+without_text(const KeyFilter *filter)
+{
+	KeyFilter *copy;
+
+	if (key_filter_text(filter) == NULL)
+		return filter;
+	copy = memcpy(palloc(filter->text_offset), filter, filter->text_offset);
+	SET_VARSIZE(copy, filter->text_offset);
+	copy->text_offset = 0;
+	return copy;
+}
+
 static double
 filter_selectivity(FunctionCallInfo fcinfo, bool for_prices)
 {
@@ -216,7 +237,8 @@ filter_selectivity(FunctionCallInfo fcinfo, bool for_prices)
 	if (filter == (Datum) 0)
 		return DEFAULT_SELECTIVITY;
 	if (sample != NULL)
-		return sampled_selectivity(sample, DatumGetKeyFilter(filter), for_prices);
+		return sampled_selectivity(sample, without_text(DatumGetKeyFilter(filter)),
+								   for_prices);
 	return for_prices && !key_filter_has_prices(DatumGetKeyFilter(filter)) ?
 			   1 :
 			   DEFAULT_SELECTIVITY;
@@ -234,20 +256,55 @@ sku_prices_selectivity(PG_FUNCTION_ARGS)
 	PG_RETURN_FLOAT8(filter_selectivity(fcinfo, true));
 }
 
+static bool
+are_of_one_token(char a, char b)
+{
+	return (is_digit(a) && is_digit(b)) ||
+		   (a >= 'a' && a <= 'z' && b >= 'a' && b <= 'z');
+}
+
+/* Whether the entry is a token anywhere in the keys' bytes: rough, but quick. */
+static TSTernaryValue
+seems_to_have(void *context, QueryOperand *operand, ExecPhraseData *positions)
+{
+	const EntrySearch *search = context;
+	const char *entry = search->operands + operand->distance;
+	int mark = entry[0] == ATTR_MARK[0];
+	int len = operand->length - mark;
+	const char *end = (const char *) search->keys + VARSIZE(search->keys);
+
+	if (search->keys->form != KEYS_COMPLETE)
+		return TS_YES;
+	for (const char *at = search->keys->data;
+		 len > 0 && (at = memmem(at, end - at, entry + mark, len)) != NULL; at++)
+	{
+		if (!are_of_one_token(at[-1], at[0]) &&
+			(operand->prefix || at + len == end ||
+			 !are_of_one_token(at[len - 1], at[len])))
+			return TS_YES;
+	}
+	return TS_NO;
+}
+
 Datum
 sku_words_selectivity(PG_FUNCTION_ARGS)
 {
 	const AttStatsSlot *sample;
 	Datum query = examine_restriction(fcinfo, &sample);
+	TSQuery entries;
 	int tried = 0;
 	double admitted = 0;
 
 	if (query == (Datum) 0 || sample == NULL)
 		PG_RETURN_FLOAT8(DEFAULT_SELECTIVITY);
-	while (tried < sample->nvalues && admitted < ENOUGH_HITS)
-		admitted += words_match(keys_words(DatumGetSearchKeys(sample->values[tried++])),
-								DatumGetTSQuery(query));
-	PG_RETURN_FLOAT8(Max(admitted, FEWEST_HITS) / tried);
+	entries = DatumGetTSQuery(query);
+	while (entries->size > 0 && tried < sample->nvalues && admitted < ENOUGH_HITS)
+		admitted +=
+			TS_execute(GETQUERY(entries),
+					   &(EntrySearch){DatumGetSearchKeys(sample->values[tried++]),
+									  GETOPERAND(entries)},
+					   TS_EXEC_EMPTY, seems_to_have);
+	PG_RETURN_FLOAT8(Max(admitted, FEWEST_HITS) / Max(tried, 1));
 }
 
 /* Nearly all keys are complete, so it is the filter that matters. */

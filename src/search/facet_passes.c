@@ -10,7 +10,6 @@
 
 #include "utils/memutils.h"
 
-#include "document/offer.h"
 #include "search/facet.h"
 #include "support/receiver.h"
 
@@ -23,7 +22,8 @@ typedef struct Pass
 	const List *tallies; /* those being counted */
 	List *shared;		 /* those that wait for the shared pass */
 	bool from_keys;		 /* or else from documents */
-	bool listed_only;
+	const Search *search;
+	List *text_fields;
 	bool met_summary;
 	uint64 row_number;
 } Pass;
@@ -41,7 +41,8 @@ count_keys(Pass *pass, Datum row)
 		pass->met_summary = true;
 		return;
 	}
-	present = keys_present_skus(keys, pass->listed_only);
+	present =
+		key_filter_present_skus(((FacetTally *) linitial(pass->tallies))->filter, keys);
 	foreach(cell, pass->tallies)
 	{
 		const FacetTally *tally = lfirst(cell);
@@ -57,7 +58,8 @@ count_document(Pass *pass, Datum row)
 {
 	JsonbValue product = jv_root(DatumGetJsonbP(row));
 
-	if (!pass->listed_only || product_keep_listed(&product))
+	if (!pass->search->listed_only ||
+		product_keep_found(&product, pass->search->text, pass->text_fields))
 		tally_document(linitial(pass->tallies), &product, pass->row_number);
 }
 
@@ -202,7 +204,8 @@ count_mentioned(Pass *pass, const Search *search, const FieldPath *field,
 void
 facets_count(const Search *search, const Counts *counts)
 {
-	Pass pass = {.listed_only = search->listed_only};
+	Pass pass = {.search = search,
+				 .text_fields = fields_parse(search->fields, FOR_TEXT)};
 	FacetTally rest = {.search = *search, .counts.total = counts->total};
 	FieldPath price = {2, (char *[]){"skus", "price"}};
 	ListCell *cell;

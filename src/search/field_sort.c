@@ -1,6 +1,6 @@
 /*
  * field_sort.c
- *		A page sorted by a product field.
+ *		A page sorted by a product field, or by the score.
  *
  * A sort field's index holds the beginning of its key, and then the id.  That settles
  * the sort unless a key is long or more terms follow.  Then PostgreSQL reads the index
@@ -16,7 +16,7 @@
 static bool
 has_index(const PageRequest *page)
 {
-	return page->sort.plain &&
+	return page->sort.plain && page->sort.head->kind == SORT_BY_FIELD &&
 		   fields_contain(fields_parse(page->search.fields, FOR_SORTING),
 						  page->sort.head->path);
 }

@@ -25,7 +25,7 @@ page_from_call(FunctionCallInfo fcinfo)
 
 	if (!PG_ARGISNULL(2))
 		given_sort = jv_root(PG_GETARG_JSONB_P(2));
-	page.sort = sort_parse(PG_ARGISNULL(2) ? NULL : &given_sort, false);
+	page.sort = sort_parse(PG_ARGISNULL(2) ? NULL : &given_sort, &page.search);
 	call_require_arg(fcinfo, 3, "page_size");
 	page.size = page_size_check(PG_GETARG_INT32(3));
 	if (!PG_ARGISNULL(4))

@@ -10,21 +10,27 @@
 #include "filter/sku_conditions.h"
 #include "search/listing.h"
 #include "search/projection.h"
+#include "search/text/text.h"
 #include "support/call.h"
 
 PG_FUNCTION_INFO_V1(sku_listing);
 
 static JsonbValue
 describe_product(const ListingRequest *listing, const List *conditions,
-				 const PageRow *row)
+				 const List *text_fields, const PageRow *row)
 {
+	const Search *search = &listing->page.search;
 	JsonbValue product = jv_root(DatumGetJsonbP(row->doc));
+	JsonbValue found;
 	JsonbValue result = jv_object();
 	Offer offer;
 
 	CHECK_FOR_INTERRUPTS();
 	(void) product_keep_listed(&product);
-	offer = product_offer(&product, matching_skus(conditions, &product),
+	found = product;
+	if (search->text != NULL)
+		(void) product_keep_found(&found, search->text, text_fields);
+	offer = product_offer(&found, matching_skus(conditions, &found),
 						  listing->page.sort.highest);
 	jv_set(&result, "id", jv_string(row->position.id));
 	jv_set(&result, "doc", projection_apply(listing->fields, &product));
@@ -41,34 +47,68 @@ search_of_page(const ListingRequest *listing)
 	return listing->sold_out ? search_sold_out(search) : *search;
 }
 
-/* Returns the number of all matches if the page has shown it, and otherwise -1. */
-static int64
-add_products(JsonbValue *result, const ListingRequest *listing)
+/* One row more than the page shows tells whether there is a next one. */
+static List *
+fetch_rows(const ListingRequest *listing)
 {
 	PageRequest page = listing->page;
-	List *conditions = sku_conditions(page.search.filter);
-	int end = listing->skip + page.size;
-	JsonbValue products = jv_array();
-	const PageRow *last;
-	List *rows;
 
 	page.search = search_of_page(listing);
+	page.size += listing->skip + 1;
+	return page_rows(&page);
+}
 
-	/* One row more tells whether there is a next page. */
-	page.size = end + 1;
-	rows = page_rows(&page);
+/* Searches for "corrected" from here on, unless that is NULL. */
+static List *
+fetch_corrected(JsonbValue *result, ListingRequest *listing, const char *corrected)
+{
+	if (corrected == NULL)
+		return NIL;
+	jv_set(result, "corrected", jv_string(corrected));
+	listing->page.search =
+		search_with_text(&listing->page.search, corrected, TEXT_BEGUN);
+	return fetch_rows(listing);
+}
+
+/* A row shows that the text needs no correction, so most searches never ask. */
+static List *
+fetch_forgiving(JsonbValue *result, ListingRequest *listing)
+{
+	const Search *search = &listing->page.search;
+	List *rows = fetch_rows(listing);
+
+	if (rows == NIL && search->text != NULL)
+		rows = fetch_corrected(result, listing, text_mended(search));
+	if (rows == NIL && search->text != NULL)
+		rows = fetch_corrected(result, listing, text_shortened(search));
+	return rows;
+}
+
+/* Returns the number of all matches if the page has shown it, and otherwise -1. */
+static int64
+add_products(JsonbValue *result, ListingRequest *listing)
+{
+	const PageRequest *page = &listing->page;
+	List *rows = fetch_forgiving(result, listing);
+	List *conditions = sku_conditions(page->search.filter);
+	List *text_fields = fields_parse(page->search.fields, FOR_TEXT);
+	int end = listing->skip + page->size;
+	JsonbValue products = jv_array();
+	const PageRow *last;
+
 	for (int i = listing->skip; i < Min(end, list_length(rows)); i++)
-		jv_append(&products, describe_product(listing, conditions, list_nth(rows, i)));
+		jv_append(&products, describe_product(listing, conditions, text_fields,
+											  list_nth(rows, i)));
 	jv_set(result, "products", products);
 
 	if (list_length(rows) <= end)
 	{
 		jv_set(result, "next", jv_null());
-		return page.after == NULL ? list_length(rows) : -1;
+		return page->after == NULL ? list_length(rows) : -1;
 	}
 	last = list_nth(rows, end - 1);
 	jv_set(result, "next",
-		   jv_string(text_to_cstring(cursor_encode(&page.sort, &last->position))));
+		   jv_string(text_to_cstring(cursor_encode(&page->sort, &last->position))));
 	return -1;
 }
 

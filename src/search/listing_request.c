@@ -4,9 +4,9 @@
  */
 #include "postgres.h"
 
-#include "keys/words.h"
 #include "document/options.h"
 #include "search/listing.h"
+#include "search/text/text.h"
 
 #define MAX_SKIP 10000
 #define MAX_TEXT_BYTES 1000
@@ -94,18 +94,16 @@ static const Option members[] = {
 static const OptionTable request_table = {members, "request", "request member",
 										  "{\"filter\": {\"brand\": \"Acme\"}}"};
 
-static TSQuery
-compile_words(const char *typed, const Search *search)
+static void
+add_text(Search *search, const char *typed)
 {
-	TSQuery words = words_query(typed, (int) strlen(typed));
-
-	if (words != NULL && fields_parse(search->fields, FOR_TEXT) == NIL)
+	*search = search_with_text(search, typed, TEXT_BEGUN);
+	if (search->text != NULL && fields_parse(search->fields, FOR_TEXT) == NIL)
 		ereport(
 			ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 			errmsg("catalog %s has no text_fields", search->catalog->name),
 			errhint(
 				"Name the fields to search with sku_store.configure_catalog(), as in {\"text_fields\": [\"name\", \"brand\"]}."));
-	return words;
 }
 
 static void
@@ -161,8 +159,9 @@ listing_parse(Oid relid, Jsonb *source)
 	page->search = listing_search(relid, &given.filter, &listing->sold_out);
 	catalog = page->search.catalog;
 	if (given.text != NULL)
-		page->search.words = compile_words(given.text, &page->search);
-	page->sort = sort_parse(given.sort.type != jbvNull ? &given.sort : NULL, true);
+		add_text(&page->search, given.text);
+	page->sort =
+		sort_parse(given.sort.type != jbvNull ? &given.sort : NULL, &page->search);
 	check_sort(catalog, &page->sort);
 	if (given.after != NULL)
 		page->after = cursor_decode(&page->sort, given.after);

@@ -92,7 +92,7 @@ rows_of_half(const PageRequest *page)
 
 	if (page->sort.head->kind == SORT_BY_PRICE)
 		return price_sort_rows(page);
-	if (page->sort.head->kind == SORT_BY_FIELD)
+	if (sort_is_by_key(page->sort.head))
 		return field_sort_rows(page);
 	select = id_sort_select(page);
 	return page_fetch(page, &select);
@@ -114,8 +114,8 @@ page_first_select(const PageRequest *page)
 
 	if (page->sort.head->kind == SORT_BY_PRICE)
 		return price_sort_select(&half);
-	return page->sort.head->kind == SORT_BY_FIELD ? field_sort_select(&half) :
-													id_sort_select(&half);
+	return sort_is_by_key(page->sort.head) ? field_sort_select(&half) :
+											 id_sort_select(&half);
 }
 
 List *

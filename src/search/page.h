@@ -20,7 +20,8 @@ typedef enum SortKind
 	SORT_BY_ID,
 	SORT_BY_PRICE,
 	SORT_BY_STOCK,
-	SORT_BY_FIELD
+	SORT_BY_FIELD,
+	SORT_BY_SCORE
 } SortKind;
 
 typedef struct SortTerm
@@ -29,6 +30,12 @@ typedef struct SortTerm
 	char *path;
 	bool descending;
 } SortTerm;
+
+static inline bool
+sort_is_by_key(const SortTerm *term)
+{
+	return term->kind == SORT_BY_FIELD || term->kind == SORT_BY_SCORE;
+}
 
 /*
  * A sort, split by how each term is served.  Take in_stock, price, name, brand.  A
@@ -41,7 +48,8 @@ typedef struct PageSort
 	List *terms;			/* of SortTerm * */
 	const SortTerm *halves; /* or NULL */
 	const SortTerm *head;
-	List *keyed;  /* the terms after the head, and the head too if it is a field */
+	List *keyed;  /* the terms after the head, and the head too if it is a field or the
+					 score */
 	bool plain;	  /* text sorts without its case and accents */
 	bool ranked;  /* some term is about the matching SKUs */
 	bool highest; /* a product's price is that of its dearest matching SKU */
@@ -76,7 +84,7 @@ typedef struct PageRow
 } PageRow;
 
 /* sort.c: "sort" is NULL for the default */
-extern PageSort sort_parse(const JsonbValue *sort, bool plain);
+extern PageSort sort_parse(const JsonbValue *sort, const Search *search);
 extern char *sort_key_sql(const PageSort *sort, Args *args);
 
 /* page.c: lists are of PageRow *, and last until SPI_finish() */

@@ -49,7 +49,8 @@ KeyFilter *
 search_key_filter(const Search *search, KeyScope scope)
 {
 	scope.listed_only = search->listed_only;
-	return key_filter_make(search->source, search->filter, search->fields, scope);
+	return key_filter_make(search->source, search->filter, search->fields, scope,
+						   search->text);
 }
 
 static void
@@ -70,37 +71,27 @@ test_of_filter(const KeyFilter *filter, bool sorted_by_price)
 	return filter->scope.listed_only ? BY_PRICES : "true";
 }
 
-static int
-bind_words(const Search *search, Args *args)
-{
-	return args_add(args, TSQUERYOID, PointerGetDatum(search->words));
-}
-
 static char *
 test_of_keys(const Search *search, const KeyFilter *filter, bool sorted_by_price,
 			 Args *args)
 {
 	char *test = test_of_filter(filter, sorted_by_price);
 
-	if (search->words == NULL)
+	/* The statement still runs, to check the caller's rights. */
+	if (search->finds_nothing)
+		return "false";
+	if (search->entries == NULL)
 		return test;
-	return psprintf("search_keys OPERATOR(sku_store.@>) $%d AND %s",
-					bind_words(search, args), test);
+	return psprintf("%s AND search_keys OPERATOR(sku_store.@>) $%d", test,
+					args_add(args, TSQUERYOID, PointerGetDatum(search->entries)));
 }
 
 /* The filter is $2. */
 static char *
-test_of_document(const Search *search, Args *args)
+test_of_document(const Search *search)
 {
-	char *test = search->listed_only ? "sku_store.listing_matches(doc, $2)" :
-									   "sku_store.doc_matches(doc, $2)";
-	int fields;
-
-	if (search->words == NULL)
-		return test;
-	fields = args_add(args, TEXTARRAYOID, PointerGetDatum(search->fields));
-	return psprintf("%s AND sku_store.doc_has_words(doc, $%d, $%d)", test, fields,
-					bind_words(search, args));
+	return search->listed_only ? "sku_store.listing_matches(doc, $1, $2)" :
+								 "sku_store.doc_matches(doc, $2)";
 }
 
 char *
@@ -119,7 +110,7 @@ make_tests(const Search *search, KeyScope scope, bool sorted_by_price, Args *arg
 	bind_key_filter(filter, args);
 	args_add_jsonb(args, search->source);
 	*of_keys = test_of_keys(search, filter, sorted_by_price, args);
-	*of_document = test_of_document(search, args);
+	*of_document = test_of_document(search);
 }
 
 char *

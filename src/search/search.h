@@ -20,7 +20,12 @@ typedef struct Search
 	Jsonb *source;
 	Filter *filter;
 	bool listed_only; /* a listing: no SKU is off_shelf, and conditions hold on one */
-	TSQuery words;	  /* from the shopper's search box, or NULL */
+
+	/* From search_with_text(), or NULL.  SKUs that the text does not find do not exist.
+	 */
+	const TextQuery *text;
+	TSQuery entries;	/* what the index of words narrows by, or NULL */
+	bool finds_nothing; /* as that index has shown */
 } Search;
 
 /* A statement not yet run. */

@@ -12,6 +12,7 @@
 	"Sort by {\"price\": 1}, {\"in_stock\": -1}, {\"_id\": 1} or a product field; -1 reverses."
 
 static const SortTerm by_id = {.kind = SORT_BY_ID, .path = "_id"};
+static const SortTerm best_first = {SORT_BY_SCORE, "_score", true};
 
 static SortTerm *
 parse_term(const JsonbValue *object)
@@ -85,7 +86,7 @@ place_term(PageSort *sort, SortTerm *term)
 {
 	if (term->kind == SORT_BY_STOCK && term == linitial(sort->terms))
 		sort->halves = term;
-	else if (sort->head == NULL && term->kind != SORT_BY_FIELD)
+	else if (sort->head == NULL && !sort_is_by_key(term))
 		sort->head = term;
 	else if (term->kind != SORT_BY_ID || term->descending)
 	{
@@ -94,19 +95,41 @@ place_term(PageSort *sort, SortTerm *term)
 	}
 }
 
+/* To find(), _score is a field.  With an empty search box, all scores are equal. */
+static List *
+with_score(List *terms, const Search *search)
+{
+	ListCell *cell;
+
+	foreach(cell, terms)
+	{
+		SortTerm *term = lfirst(cell);
+
+		if (strcmp(term->path, best_first.path) != 0)
+			continue;
+		term->kind = SORT_BY_SCORE;
+		if (search->text == NULL)
+			terms = foreach_delete_current(terms, cell);
+	}
+	return terms;
+}
+
 /* "source" is one term or an array. */
 PageSort
-sort_parse(const JsonbValue *source, bool plain)
+sort_parse(const JsonbValue *source, const Search *search)
 {
-	PageSort sort = {.plain = plain};
+	PageSort sort = {.plain = search->listed_only};
 	bool past_id = false;
 	ListCell *cell;
 
 	if (source != NULL)
 		sort.terms =
 			jv_is_array(source) ? parse_terms(source) : list_make1(parse_term(source));
+	if (search->listed_only)
+		sort.terms = with_score(sort.terms, search);
 	if (sort.terms == NIL)
-		sort.terms = list_make1(unconstify(SortTerm *, &by_id));
+		sort.terms = list_make1(
+			unconstify(SortTerm *, search->text != NULL ? &best_first : &by_id));
 
 	foreach(cell, sort.terms)
 	{
@@ -131,6 +154,9 @@ term_sql(const SortTerm *term, bool plain, Args *args)
 		return psprintf("pg_catalog.int8send(" RANK
 						" OPERATOR(pg_catalog.+) " INT64_FORMAT ")",
 						-MIN_RANK);
+	if (term->kind == SORT_BY_SCORE)
+		return psprintf("sku_store.score_key(search_keys, $1, doc, %s)",
+						term->descending ? "true" : "false");
 	if (term->kind == SORT_BY_STOCK)
 		return term->descending ? "pg_catalog.boolsend(NOT " IN_STOCK ")" :
 								  "pg_catalog.boolsend(" IN_STOCK ")";

@@ -209,3 +209,62 @@ tables_find_label(const char *scope, const char *folded)
 	end_lookup(scan);
 	return list_length(codes) == 1 ? strVal(linitial(codes)) : NULL;
 }
+
+static void
+visit_term(SysScanDesc scan, HeapTuple row, const char *attr, const char *code,
+		   SpellingCallback visit, void *context)
+{
+	char *label = read_text(scan, row, COLUMN_LABEL, NULL);
+	ArrayIterator labels;
+	Datum value;
+	bool isnull;
+
+	visit(attr, code, read_text(scan, row, COLUMN_CODE, NULL), context);
+	if (label != NULL)
+		visit(attr, code, label, context);
+	if (!read_column(scan, row, COLUMN_FOLDED_LABELS, &value))
+		return;
+	labels = array_create_iterator(DatumGetArrayTypeP(value), 0, NULL);
+	while (array_iterate(labels, &value, &isnull))
+		if (!isnull)
+			visit(attr, code, TextDatumGetCString(value), context);
+}
+
+static void
+visit_spellings_of(const char *attr, SpellingCallback visit, void *context)
+{
+	SysScanDesc scan = begin_lookup(&terms_by_code, attr, NULL);
+	HeapTuple row;
+
+	while (HeapTupleIsValid(row = systable_getnext(scan)))
+	{
+		char *merged_into = read_text(scan, row, COLUMN_MERGED_INTO, NULL);
+
+		visit_term(scan, row, attr, read_text(scan, row, COLUMN_CODE, NULL), visit,
+				   context);
+		if (merged_into != NULL)
+			visit_term(scan, row, attr, merged_into, visit, context);
+	}
+	end_lookup(scan);
+
+	scan = begin_lookup(&spellings, attr, NULL);
+	while (HeapTupleIsValid(row = systable_getnext(scan)))
+	{
+		char *code = read_text(scan, row, COLUMN_CODE, NULL);
+		char *alias = read_text(scan, row, COLUMN_SPELLING, NULL);
+
+		if (strcmp(alias, code) != 0)
+			visit(attr, code, alias, context);
+	}
+	end_lookup(scan);
+}
+
+void
+vocabulary_visit_spellings(SpellingCallback visit, void *context)
+{
+	List *attrs = enums_list_terms(ATTR_SCOPE);
+	ListCell *cell;
+
+	foreach(cell, attrs)
+		visit_spellings_of(lfirst(cell), visit, context);
+}

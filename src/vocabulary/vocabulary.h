@@ -56,6 +56,11 @@ extern List *vocabulary_values_in(const char *attr, const char *locale);
  */
 extern uint64 vocabulary_generation(void);
 
+/* tables.c: each code, label and alias of each value; those of an attribute together */
+typedef void (*SpellingCallback)(const char *attr, const char *code,
+								 const char *spelling, void *context);
+extern void vocabulary_visit_spellings(SpellingCallback visit, void *context);
+
 /* tables.c: the role that may change the vocabulary */
 extern Oid vocabulary_owner(void);
 

@@ -7,6 +7,7 @@ goes well.  The same seed gives the same run.
 
 import argparse
 import collections
+import functools
 import json
 import re
 import sys
@@ -18,6 +19,7 @@ from psycopg.types.json import set_json_loads
 
 import listing_oracle
 import oracle
+import text_oracle
 import workload
 
 # Without sorts, price order has to come from its index, however small the table.
@@ -56,7 +58,7 @@ def dumps(value):
 class Search:
     """A filter, how it is to be listed, and the oracle's answers."""
 
-    def __init__(self, work, products, text_fields):
+    def __init__(self, work, products, shop):
         filter_ = work.filter()
         tree = oracle.parse(filter_)
         matches = [
@@ -78,20 +80,20 @@ class Search:
         )
         self.listing = None
         if work.chance(0.4):
-            self.listing = Listing(work, products, text_fields)
+            self.listing = Listing(work, shop, work.chance(0.3))
 
 
 class Listing:
     """A request for listing(), and the oracle's answers."""
 
-    def __init__(self, work, products, text_fields):
-        text = work.text() if text_fields and work.chance(0.4) else ""
+    def __init__(self, work, shop, has_text):
+        text = work.text() if has_text else ""
+        self.corrections = shop.may_be_corrected(text)
         filter_ = {} if text and work.chance(0.6) else work.filter()
         while '"10"' in dumps(filter_):  # a listing refuses a price that is a string
             filter_ = work.filter()
         filter_, question = self.in_the_answers_names(work, filter_)
         self.mentioned = question.tree.fields() | {"skus.status"}
-        shown = list(listing_oracle.shown(products, text_fields, text))
         fields = work.random.sample(workload.FACET_FIELDS, work.pick([0, 1, 2, 4]))
         bounds = sorted(set(work.several(work.price, 0, 5)))
         self.page = {
@@ -103,12 +105,20 @@ class Listing:
         }
         self.counted = {"facets": fields}
         self.skip = work.pick([1, 5, 40])
-        self.rows = question.rows(shown, self.page["sort"])
-        self.facets = sorted(row for f in fields for row in question.facet(shown, f))
-        self.price = None
         if work.chance(0.6):
             self.counted["price_buckets"] = bounds
-            self.price = question.price(shown, bounds)
+        self.shop, self.question = shop, question
+        self.answer = functools.cache(self.answer)
+
+    def answer(self, text):
+        """The rows, facets and prices for the text that was searched."""
+        shown, question = list(self.shop.found(text)), self.question
+        fields, bounds = self.counted["facets"], self.counted.get("price_buckets")
+        return (
+            question.rows(shown, self.page["sort"]),
+            sorted(row for field in fields for row in question.facet(shown, field)),
+            None if bounds is None else question.price(shown, bounds),
+        )
 
     @staticmethod
     def in_the_answers_names(work, filter_):
@@ -130,7 +140,7 @@ class Checker:
         self.catalog = self.table.as_string(connection)
         self.work = workload.Workload(options.seed, options.products)
         self.counts = collections.Counter()
-        self.text_fields = []
+        self.text_fields = workload.DEFAULT_TEXT_FIELDS
 
     def run(self, query, *arguments):
         cursor = self.connection.execute(query, arguments or None)
@@ -159,7 +169,7 @@ class Checker:
             self.insert(self.work.product(id_))
 
     def configure(self):
-        """After the first round, which so has search keys without these fields."""
+        """After the first round, which so has search keys with other fields."""
         self.text_fields = workload.TEXT_FIELDS
         options = {"sort_fields": workload.SORT_FIELDS, "text_fields": self.text_fields}
         query = "SELECT sku_store.configure_catalog(%s, %s)"
@@ -231,16 +241,22 @@ class Checker:
                 yield f"facet with {choice}", page["facets"][field], facets[field]
 
     def listing_answers(self, listing):
-        rows, size = listing.rows, listing.page["page_size"]
+        size = listing.page["page_size"]
         page = self.listing(listing, **listing.counted)
+        text = page.get("corrected", listing.page["text"])
+        words = text_oracle.Box(text).words if "corrected" in page else None
+        self.counts["corrections"] += words is not None
+        if words not in listing.corrections:
+            yield "corrected", [words], listing.corrections
+        rows, expected_facets, price = listing.answer(text)
         facets = [
             (field, oracle.as_text(entry["value"]), entry["products"])
             for field, entries in page["facets"].items()
             for entry in entries
         ]
         yield "total", [page["total"]], [len(rows)]
-        yield "facets", sorted(facets), listing.facets
-        yield "price", [page.get("price")], [listing.price]
+        yield "facets", sorted(facets), expected_facets
+        yield "price", [page.get("price")], [price]
         yield from self.choices(listing, page["facets"])
 
         for start in range(0, 4 * size, size):
@@ -253,6 +269,23 @@ class Checker:
         page = self.listing(listing, skip=listing.skip)
         yield "skip", page["products"], rows[listing.skip:listing.skip + size]
         yield "total with skip", [page["total"]], [len(rows)]
+        if text:
+            yield from self.pages_by_score(listing, rows)
+
+    def pages_by_score(self, listing, rows):
+        """The oracle has no score, but each match must come once, in one order."""
+        def ids(page):
+            return [product["id"] for product in page["products"]]
+
+        whole = ids(self.listing(listing, sort=None, page_size=1000))
+        yield "ids by score", sorted(whole), sorted(row["id"] for row in rows)
+        paged, request = [], {"sort": None, "page_size": len(rows) // 3 + 1}
+        for _ in range(3):
+            page = self.listing(listing, **request)
+            paged += ids(page)
+            if not (request := request | {"after": page["next"]})["after"]:
+                break
+        yield "pages by score", paged, whole
 
     def answers(self, search):
         """Yields what was asked, our answer and the oracle's."""
@@ -320,13 +353,17 @@ class Checker:
             self.run("SET ROLE shopper")
         products = [doc for doc, in self.on_table("SELECT doc FROM {} ORDER BY id")]
         count = round(share * self.options.filters / self.options.rounds)
-        searches = [Search(self.work, products, self.text_fields) for _ in range(count)]
+        codes = [code for codes in workload.VOCABULARY.values() for code in codes]
+        shop = text_oracle.Shop(products, self.text_fields, codes)
+        searches = [Search(self.work, products, shop) for _ in range(count)]
         self.counts["filters"] += count
         self.counts["with matches"] += sum(bool(search.ids) for search in searches)
 
         self.check(searches, "sequential")
         for number, plan in enumerate(["chosen", "bitmap", "index"]):
             self.check(searches[number::3], plan)
+        for _ in range(self.options.texts // self.options.rounds):
+            self.check_listing(Listing(self.work, shop, has_text=True), "chosen")
         self.run("RESET ROLE")
 
 
@@ -349,6 +386,7 @@ def parse_options():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--products", type=int, default=150)
     parser.add_argument("--filters", type=int, default=2000)
+    parser.add_argument("--texts", type=int, default=25, help="further search boxes")
     parser.add_argument("--rounds", type=int, default=10)
     return parser.parse_args()
 
@@ -370,7 +408,8 @@ def main():
             checker.run("SELECT sku_store.drop_catalog(%s)", checker.catalog)
     print(
         f"{counts['filters']} filters ({counts['with matches']} with matches),"
-        f" {counts['listings']} listings, {counts['choices']} choices,"
+        f" {counts['listings']} listings, {counts['corrections']} corrections,"
+        f" {counts['choices']} choices,"
         f" {counts['gin']} GIN and {counts['gist']} GiST scans,"
         f" {counts['answers']} answers, {counts['wrong']} wrong"
     )

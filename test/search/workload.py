@@ -31,12 +31,19 @@ SORTS = [{path: way} for path in ["_id"] + ["skus.price"] * 3 for way in (1, -1)
 SORTS += [{"brand": 1}, {"tags": -1}, {"tags": 1}, {"weight": -1}, {"maker": 1}]
 SORTS += [{"name": 1}, {"name": -1}]
 SORT_FIELDS = ["name", "brand", "tags", "weight"]
-TEXT_FIELDS = ["name", "brand", "tags"]
+TEXT_FIELDS = ["name", "brand", "tags", "skus.sku_id", "skus.barcode", "skus.attrs"]
+DEFAULT_TEXT_FIELDS = [*TEXT_FIELDS, "category"]
 WORDS = ["apple", "Apples", "iPad", "Zulu", "Éclair", "eclat", "ÉCLAIR", "Straße", "7"]
 WORDS += ["Søren", "điện", "Gore-Tex", "men's", "ＴＶ", "滑雪板", "男士滑雪手套", "雪", "バッグ"]
+WORDS += ["smart watch", "Smartwatches", "battery", "WH-1000XM5", "Black", "무선청소기"]
+BARCODES = ["BP.410-22", "BP.410-2", "a-b-c", 4006381333931, "7.5"]
 TYPED = WORDS + ["strasse", "soren", "dien", "tv", "acme", "sale", "tex"]
 TYPED += ["ﾊﾞｯｸﾞ", "バック", "men", "mens", "men’s", "men'", "雪's"]
 TYPED += ["滑雪", "雪手", "士滑雪手套", "手套apple", "板", "'", "&", ":*", "\\", "!", LONG[:200]]
+TYPED += ["smartwatch", "batteries", "goretex", "wh1000xm5", "ばっぐ", "청소기", "男士手套"]
+TYPED += ["aplpe", "eclaix", "batery", "smratwatchs", "whiet", "ecla1r", "nothing"]
+OF_SKUS = ["black", "white", "red", "藏青色", "shade", "shade-1", "s", "m", "7.5", "f1"]
+OF_SKUS += ["k0", "k1a", "410-22", "bp41022", "BP.410-2", "abc", "4006381333931", "31"]
 
 
 class Workload:
@@ -86,6 +93,7 @@ class Workload:
             "price": self.price(),
             "stock": stock,
             "status": status,
+            **({"barcode": self.pick(BARCODES)} if self.chance(0.1) else {}),
         }
 
     def name(self):
@@ -95,8 +103,18 @@ class Workload:
             self.several(lambda: self.pick(WORDS), 1, 4)
         )
 
+    def mistyped(self, word):
+        at = self.random.randrange(len(word) - 1)
+        a, b = word[at:at + 2]
+        return word[:at] + self.pick([b + a, a, a + "q", a + "q" + b]) + word[at + 2:]
+
     def text(self):
-        text = " ".join(self.several(lambda: self.pick(TYPED), 1, self.pick([1, 2])))
+        words = self.several(lambda: self.pick(TYPED), 1, self.pick([1, 2]))
+        if self.chance(0.25):
+            words[0] = self.mistyped(self.pick([w for w in WORDS if len(w) > 4]))
+        words += self.several(lambda: self.pick(OF_SKUS), 0, self.pick([0, 1, 2]))
+        self.random.shuffle(words)
+        text = " ".join(words[: self.pick([1, 2, 3])])
         return text[: self.pick([None, None, -1, 2])]
 
     def sort(self):

@@ -19,7 +19,7 @@ for my $name (sort keys %runs)
 
 	$node->command_checks_all(
 		[ python(), 'test/search/check.py', "--filters=$filters", @options ],
-		0, [qr/^$filters filters .* \d{3,} listings, \d{2,} choices, \d{3,} GIN and \d{3,} GiST .* 0 wrong$/],
+		0, [qr/^$filters filters .* \d{3,} listings, [1-9]\d* corrections, \d{2,} choices, \d{3,} GIN and \d{3,} GiST .* 0 wrong$/],
 		[qr/^$/], $name);
 }
 
