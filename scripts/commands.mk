@@ -42,7 +42,8 @@ bench:
 	@cc -O2 -Wall -Wextra $(COPT) -pthread -o build/bench/driver test/bench/*.c \
 		$$(pkg-config --cflags --libs libpq libmongoc-1.0)
 	@PYTHONPATH=scripts $(PYTHON3) -B test/bench/bench.py --products $(PRODUCTS) \
-		$(if $(MONGOD),--mongod $(MONGOD)) $(BENCH)
+		$(if $(MONGOD),--mongod $(MONGOD)) \
+		$(if $(MEILISEARCH),--meilisearch $(MEILISEARCH)) $(BENCH)
 
 dist:
 	@scripts/install_packages dist

@@ -22,16 +22,20 @@ import report
 import statements_sql
 from dataset import UNKIND_SHAPES, USUAL, Dataset, Shape
 from measure import Bench, progress
-from peers import DRIVER, ROOT, Mongo, Peer, Postgres, Release, SkuStore
+from meilisearch import Meilisearch
+from peers import DRIVER, ROOT, Locations, Mongo, Peer, Postgres, Release, SkuStore
 from results import Results
-from workloads import CHECKOUT, FEED, GET, LAST_UNIT, SALES, SEARCHES, WORKLOADS
+from workloads import CHECKOUT, FEED, GET, LAST_UNIT, SALES, SEARCHES, TYPED, WORKLOADS
 
-PEERS = ("sku_store", "ledger", "mongodb", "standalone", "jsonb", "tables")
+PEERS = (
+    "sku_store", "ledger", "locations", "wordless", "mongodb", "standalone", "jsonb",
+    "tables", "meilisearch",
+)
 UNKIND = (*(shape.name for shape in UNKIND_SHAPES), "beside", "notify", "sales")
 UNKIND_WORK = ("get", "cheapest", "combination", "decrement")
 WORK_UNDER_SALES = ("cheapest", "listing", "combination")
 MOST_UNKIND_REPEATS = 3
-GROWTH_WORK = ("get", "cheapest", "newest", "search", "decrement")
+GROWTH_WORK = ("get", "cheapest", "newest", "search", *TYPED, "decrement")
 TABLE = r"(?:^\|[^\n]*\n)+"
 
 
@@ -64,6 +68,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--seed", type=int, default=42, help="of the catalogue")
     add("--data", type=Path, default=DRIVER.parent, help="keeps generated products")
     add("--mongod", default="mongod", help="the MongoDB server's program")
+    add("--meilisearch", default="meilisearch", help="Meilisearch's program")
     add("--growth", action="store_true", help="compare with ten times the products")
     add("--hold", action="store_true", help="wait for Enter after the usual products")
     add("--publish", action="store_true", help="rewrite the manual's figures")
@@ -79,15 +84,26 @@ def memory_for(products: int) -> int:
     return max(1024, products // 200)
 
 
+def start_meilisearch(
+    name: str, args: argparse.Namespace, directory: Path
+) -> Peer | None:
+    program = shutil.which(args.meilisearch)
+    return Meilisearch(name, program, directory / name) if program else None
+
+
 def start_peer(name: str, args: argparse.Namespace, directory: Path) -> Peer | None:
-    if name in ("sku_store", "ledger"):
+    if name in ("sku_store", "ledger", "wordless"):
         return SkuStore(name, args.memory_mb)
+    if name == "locations":
+        return Locations(name, args.memory_mb)
     if name == args.release:
         return Release(name, args.memory_mb)
     if name == "jsonb":
         return Postgres(name, statements_sql.for_jsonb(), args.memory_mb)
     if name == "tables":
         return Postgres(name, statements_sql.for_tables(), args.memory_mb)
+    if name == "meilisearch":
+        return start_meilisearch(name, args, directory)
     program = shutil.which(args.mongod)
     return Mongo(name, program, directory / name, args.memory_mb) if program else None
 
@@ -99,8 +115,8 @@ def heading(args: argparse.Namespace, peers: list[Peer]) -> str:
         f"({platform.machine()}); {args.memory_mb:,} MB of cache for each peer.\n"
         f"Medians of {args.repeats} runs, ± half their range."
     )
-    if len(peers) < len(args.peers):
-        text += "\nMongoDB did not take part: mongod was not found."
+    if absent := set(args.peers) - {peer.name for peer in peers}:
+        text += f"\nLeft out, for want of its program: {', '.join(sorted(absent))}."
     return text
 
 
@@ -135,6 +151,7 @@ def measure_usual(bench: Bench, args: argparse.Namespace) -> None:
     for work in (GET, *SEARCHES):
         if work.name in args.work:
             bench.run(USUAL.title, work)
+    bench = replace(bench, peers=[peer for peer in bench.peers if "stock" in peer.work])
     if FEED.name in args.work:
         bench.among(FEED).check_counts_arrive()
     with bench.stock_checked():
@@ -144,6 +161,8 @@ def measure_usual(bench: Bench, args: argparse.Namespace) -> None:
             if work.name in args.work:
                 bench.run(USUAL.title, work)
         measure_under_sales(bench, args)
+        for peer in bench.peers:
+            peer.begin_shipping()
         if CHECKOUT.name in args.work:
             bench.run(USUAL.title, CHECKOUT)
     if FEED.name in args.work:
@@ -165,7 +184,7 @@ def measure_all(args: argparse.Namespace, results: Results, stack: ExitStack) ->
             stack.callback(peer.stop)
             peers.append(peer)
         else:
-            progress(f"leaving out {name}: mongod was not found (set MONGOD)")
+            progress(f"leaving out {name}: no program (set MONGOD or MEILISEARCH)")
     if not peers:
         raise SystemExit("there is no peer to measure")
     results.heading = heading(args, peers)
@@ -186,20 +205,32 @@ def measure_all(args: argparse.Namespace, results: Results, stack: ExitStack) ->
 def measure_growth(
     args: argparse.Namespace, results: Results, stack: ExitStack
 ) -> None:
-    """sku_store alone, on two catalogues that take turns."""
+    """sku_store and Meilisearch, each on two catalogues, which take turns."""
+    directory = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     benches = []
     for count in (args.products, 10 * args.products):
-        peer = SkuStore(f"{count:,} products", args.memory_mb or memory_for(count))
-        stack.callback(peer.stop)
-        results.peers.append(peer.name)
-        benches.append(loaded(args, results, [peer], USUAL, count))
+        peers: list[Peer] = [
+            SkuStore(f"{count:,} products", args.memory_mb or memory_for(count))
+        ]
+        stack.callback(peers[0].stop)
+        if "meilisearch" in args.peers and (
+            rival := start_meilisearch(f"Meilisearch, {count:,}", args, directory)
+        ):
+            stack.callback(rival.stop)
+            peers.append(rival)
+        results.peers += [peer.name for peer in peers]
+        benches.append(loaded(args, results, peers, USUAL, count))
     for name in GROWTH_WORK:
         work = WORKLOADS[name]
         progress(work.title)
-        for bench in benches if work.units else []:
-            bench.warm_up_for_writes()
-        for seed, bench in itertools.product(range(args.repeats), benches):
-            bench.record(USUAL.title, bench.peers[0], work, seed)
+        turns = [(bench, peer) for bench in benches for peer in bench.among(work).peers]
+        for bench, peer in turns:
+            if work.units:
+                bench.warm_up_for_writes()
+            elif name in TYPED:
+                bench.check_answer(peer, work)
+        for seed, (bench, peer) in itertools.product(range(args.repeats), turns):
+            bench.record(USUAL.title, peer, work, seed)
 
 
 def rewrite(page: str, heading: str, old: str, new: str) -> None:

@@ -3,9 +3,11 @@
 import json
 import random
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import generate_products
 
@@ -38,6 +40,17 @@ UNKIND_SHAPES = (
 # Files that another generator wrote have other names.
 SOURCES = (Path(__file__), Path(generate_products.__file__))
 EDITION = zlib.crc32(b"".join(source.read_bytes() for source in SOURCES))
+
+
+def card_of(product: dict[str, Any]) -> dict[str, Any]:
+    skus = product["skus"]
+    return {name: product[name] for name in ("name", "brand", "category")} | {
+        "id": product["_id"],
+        "image": product["images"][0],
+        "price": min(sku["price"] for sku in skus),
+        "in_stock": any(sku["status"] == "in_stock" for sku in skus),
+        "skus": [{"sku_id": sku["sku_id"], "attrs": sku["attrs"]} for sku in skus],
+    }
 
 
 @dataclass
@@ -97,3 +110,25 @@ class Dataset:
                     out.write(f'{line[:-2]},"words":{json.dumps(words)}}}\n')
             partial.rename(path)
         return path
+
+    def listed(self) -> Iterator[dict[str, Any]]:
+        """The products without their off_shelf SKUs, if they have others."""
+        with open(self.path("jsonl")) as lines:
+            for product in map(json.loads, lines):
+                if skus := [s for s in product["skus"] if s["status"] != "off_shelf"]:
+                    yield product | {"skus": skus}
+
+    def cards(self) -> Path:
+        """What a shop sends to a search engine: the searched fields, and a card."""
+        path = self.path("cards")
+        if not path.exists():
+            partial = path.with_suffix(".partial")
+            with open(partial, "w") as out:
+                out.writelines(json.dumps(card_of(p)) + "\n" for p in self.listed())
+            partial.rename(path)
+        return path
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        with open(self.cards()) as lines:
+            return {card["id"]: card["name"].lower() for card in map(json.loads, lines)}

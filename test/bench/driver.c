@@ -1,6 +1,6 @@
 /*
  * driver.c
- *		Sends statements to PostgreSQL or MongoDB, over and over, and times them.
+ *		Sends statements to a peer, over and over, and times them.
  *
  *	driver run URI CLIENTS SECONDS CALLS RATE SEED KEYS (TIMES LINES STATEMENT)...
  *		A call runs each STATEMENT so many TIMES, with LINES lines of the file KEYS,
@@ -382,7 +382,9 @@ main(int argc, char **argv)
 
 	if (argc < 4)
 		fail("see driver.c for usage");
-	backend = strncmp(argv[2], "mongodb:", 8) == 0 ? &mongo_backend : &postgres_backend;
+	backend = strncmp(argv[2], "mongodb:", 8) == 0 ? &mongo_backend :
+			  strncmp(argv[2], "http:", 5) == 0	   ? &http_backend :
+													 &postgres_backend;
 
 	if (strcmp(argv[1], "run") == 0 && argc >= 12 && argc % 3 == 0)
 	{
@@ -394,7 +396,8 @@ main(int argc, char **argv)
 		connection = backend->open(argv[2], argv[3], argc - 4);
 		backend->execute(connection, (const char *const *) argv + 4, true);
 	}
-	else if (strcmp(argv[1], "load") == 0 && argc == 6 && number(argv[5]) >= 1)
+	else if (strcmp(argv[1], "load") == 0 && backend->load != NULL && argc == 6 &&
+			 number(argv[5]) >= 1)
 	{
 		connection = backend->open(argv[2], argv[3], 1);
 		load_in_parts(backend, connection, argv[4], (size_t) number(argv[5]));

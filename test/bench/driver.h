@@ -28,6 +28,7 @@ typedef struct Backend
 
 extern const Backend postgres_backend;
 extern const Backend mongo_backend;
+extern const Backend http_backend; /* which cannot load */
 
 extern void fail(const char *message) __attribute__((noreturn));
 extern void *reallocate(void *old, size_t size);

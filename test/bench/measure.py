@@ -23,6 +23,7 @@ from workloads import (
     LAST_UNIT,
     LAST_UNITS,
     LOAD,
+    MEANT,
     Workload,
 )
 
@@ -129,8 +130,18 @@ class Bench:
         if work.units:
             self.results.add(case, f"{work.name} p99", peer.name, figures["p99_ms"])
 
+    def check_ranked(self, peer: Peer, work: Workload, rows: list[Row]) -> None:
+        """Each peer ranks in its own way, but must fill the page with matches."""
+        words = MEANT[work.name].split()
+        matches = {id_ for id_, name in self.data.names.items()
+                   if all(word in name for word in words)}
+        require(len(matches & {str(row[0]) for row in rows}) == min(20, len(matches)),
+                f"{work.title}: {peer.name} gave {rows}")
+
     def check_answer(self, peer: Peer, work: Workload) -> None:
         rows = peer.answer(work.name, *self.data.hot_key()[:work.lines])
+        if work.name in MEANT:
+            return self.check_ranked(peer, work, rows)
         if work.name in ("facets", "listing"):
             rows.sort()
         expected = self.answers.setdefault(work.name, rows)

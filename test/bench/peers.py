@@ -82,6 +82,9 @@ class Peer(ABC):
     def answer(self, work: str, *params: str) -> list[Row]:
         """The statement's rows without their documents, alike for all peers."""
 
+    def begin_shipping(self) -> None:
+        """The orders so far have left the shelf; later ones wait to be shipped."""
+
     def keep_only(self, *work: str) -> None:
         self.work = {name: self.work[name] for name in (*work, "stock")}
 
@@ -200,25 +203,31 @@ class Postgres(Peer):
 
 
 class SkuStore(Postgres):
-    """The peer "ledger" is the same with that option on, and only writes."""
+    """The peers "ledger", with that on, and "wordless", without text_fields, write."""
 
     def __init__(self, name: str, memory_mb: int) -> None:
         super().__init__(name, statements_sql.for_sku_store(), memory_mb)
         if name == "ledger":
-            self.keep_only("decrement", "order", "feed")
+            self.keep_only("decrement", "order", "hold", "confirm", "ship", "feed")
+        if name == "wordless":
+            self.keep_only("decrement", "last", "feed")
         self.sql("CREATE EXTENSION sku_store;" + vocabulary_sql())
 
     def configure(self, **options: object) -> None:
         self.sql("SELECT sku_store.configure_catalog('products', "
                  f"{statements_sql.literal(options)})")
 
+    def begin_shipping(self) -> None:
+        self.configure(shipping="at_sale")
+        self.configure(shipping="reported")
+
     def prepare(self, data: Dataset) -> Path:
         self.sql(f"""
             SELECT sku_store.drop_catalog(catalog)
             FROM to_regclass('products') AS catalog WHERE catalog IS NOT NULL;
             SELECT sku_store.create_catalog('products', {data.shape.skus or 20})""")
-        self.configure(sort_fields=["created_at"], text_fields=["name", "brand"],
-                       ledger=self.name == "ledger")
+        self.configure(sort_fields=["created_at"], ledger=self.name == "ledger",
+                       **({"text_fields": []} if self.name == "wordless" else {}))
         self.sql("CHECKPOINT")
         return data.path("jsonl")
 
@@ -235,6 +244,29 @@ class SkuStore(Postgres):
             self.sql("SELECT sku_store.create_search_indexes('products')")
 
 
+class Locations(SkuStore):
+    """Each SKU's units are spread over three locations.  It only sells."""
+
+    def __init__(self, name: str, memory_mb: int) -> None:
+        super().__init__(name, memory_mb)
+        self.keep_only("decrement", "order", "hold", "confirm", "ship")
+
+    def settle(self) -> None:
+        self.configure(locations=["depot", "store", "outlet"])
+        self.sql("""
+            SELECT count(*)
+            FROM (SELECT jsonb_agg(jsonb_build_object(
+                             'product_id', product_id, 'sku_id', sku_id,
+                             'location', location, 'change', thirds * (stock / 3)))
+                  FROM sku_store.stock_levels('products'),
+                       (VALUES ('depot', -2), ('store', 1), ('outlet', 1))
+                           AS transfer (location, thirds)
+                  WHERE stock >= 3 GROUP BY product_id) AS product (lines),
+                 sku_store.adjust_stock('products', lines);
+            VACUUM FULL products""")
+        super().settle()
+
+
 class Release(SkuStore):
     """An earlier version, built from the git history.  It only writes."""
 
@@ -249,6 +281,9 @@ class Release(SkuStore):
         subprocess.run(["tar", "-x"], input=files, cwd=self.sources, check=True)
         super().__init__(version, memory_mb)
         self.keep_only("decrement", "hot", "order", "last", "feed")
+
+    def begin_shipping(self) -> None:
+        pass
 
 
 class Mongo(Peer):

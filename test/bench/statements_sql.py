@@ -24,6 +24,7 @@ from workloads import (
     PREFIX,
     PRICES,
     RARE,
+    TYPED,
     WORD,
 )
 
@@ -90,12 +91,18 @@ def for_sku_store() -> dict[str, str]:
         "order": f"""
             SELECT outcome
             FROM sku_store.place_order('products', $7, jsonb_build_array({lines}))""",
+        "hold": f"""
+            SELECT outcome FROM sku_store.place_order(
+                'products', $7, jsonb_build_array({lines}), '15 minutes')""",
+        "confirm": "SELECT outcome FROM sku_store.confirm_order('products', $7)",
+        "ship": "SELECT outcome FROM sku_store.ship_order('products', $7)",
         "get": "SELECT id, doc FROM products WHERE id = $1",
         "cheapest": f"""
             SELECT id, price, doc FROM sku_store.find(
                 'products', {literal(sku_with(COMMON))}, '{{"skus.price": 1}}', 20)""",
         "newest": listing(filter={"category": CATEGORY}, sort=newest, total=False),
         "search": listing(text=f"{WORD} {PREFIX}", sort=newest, total=False),
+        **{work: listing(text=typed, total=False) for work, typed in TYPED.items()},
         "listing": listing(
             filter=LISTING_FILTER,
             sort={"skus.price": 1},
@@ -140,7 +147,8 @@ def for_jsonb() -> dict[str, str]:
     common = " && ".join(f'@.{sku_path(k)} == "{v}"' for k, v in COMMON.items())
     priced = "$.skus[*] ? (@.price >= {} && @.price <= {})".format
     values = ", ".join(f"(attrs ->> '{name}')" for name in FACET_FIELDS)
-    return for_sku_store() | {
+    shared = {work: sql for work, sql in for_sku_store().items() if work not in TYPED}
+    return shared | {
         "decrement": "SELECT decrement($1, $2)",
         "hot": "SELECT decrement($1, $2)",
         "last": "SELECT decrement($1, $2)",
@@ -190,6 +198,18 @@ def for_tables() -> dict[str, str]:
                           WHERE product_id = id AND status <> 'off_shelf') AS skus
             WHERE price IS NOT NULL ORDER BY created_at DESC LIMIT 20"""
 
+    def ranked(typed: str) -> str:
+        query = f"to_tsquery('simple', '{' & '.join(typed.split())}:*')"
+        return f"""
+            SELECT id, price, in_stock, {card}
+            FROM (SELECT id, name, images, ts_rank(words, {query}, 1) AS rank
+                  FROM products WHERE words @@ {query} ORDER BY rank DESC, id) AS found,
+                 LATERAL (SELECT min(price) AS price,
+                                 bool_or(status = 'in_stock') AS in_stock
+                          FROM skus
+                          WHERE product_id = id AND status <> 'off_shelf') AS skus
+            WHERE price IS NOT NULL ORDER BY rank DESC, id LIMIT 20"""
+
     card = "json_build_object('name', name, 'image', images[1])"
     count = "SELECT count(*) FROM (SELECT DISTINCT product_id FROM skus WHERE {}) AS p"
     priced = "price BETWEEN {} AND {}".format
@@ -224,6 +244,8 @@ def for_tables() -> dict[str, str]:
                   ORDER BY price, product_id LIMIT 20) AS page""",
         "newest": newest(f"category = '{CATEGORY}'"),
         "search": newest(f"words @@ {TEXT_QUERY}"),
+        "ranked": ranked(TYPED["ranked"]),
+        "broad": ranked(TYPED["broad"]),
         "listing": listing_by_hand(f"""
             SELECT id, brand, price, {", ".join(LISTING_ATTRS)}
             FROM products JOIN skus ON product_id = id

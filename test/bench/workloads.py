@@ -29,6 +29,9 @@ SEARCHES = (
     Workload("cheapest", "20 cheapest by matching SKU"),
     Workload("newest", "20 newest in a category"),
     Workload("search", "search-box page"),
+    Workload("ranked", "ranked search-box page"),
+    Workload("mistyped", "mistyped search-box page"),
+    Workload("broad", "ranked page of a common word"),
     Workload("listing", "whole listing page"),
     Workload("price", "count a price range"),
     Workload("combination", "count colour + size + status"),
@@ -63,5 +66,8 @@ CATEGORY = "backpacks"
 FACET_PRICES = (200, 500)
 FACET_FIELDS = ("color", "size", "capacity")
 WORD, PREFIX = "waterproof", "jack"
+# What is typed for a ranked page, and the words that its products' names must have.
+TYPED = {"ranked": f"{WORD} {PREFIX}", "mistyped": "watreproof jacket", "broad": "boot"}
+MEANT = TYPED | {"mistyped": "waterproof jacket"}
 LISTING_ATTRS = ("color", "size")
 BUCKETS = (0, 100, 250, 500, 1000, 2500)
