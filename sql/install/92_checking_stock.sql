@@ -53,7 +53,10 @@ BEGIN
         RETURN;
     END IF;
 
-    IF has_table_privilege(orders, 'SELECT') AND NOT row_security_active(orders) THEN
+    IF sku_store.has_old_orders(catalog) THEN
+        RETURN NEXT ('error'::text, 'orders have the format of an earlier version'::text,
+                     format('SELECT sku_store.upgrade_catalog(%L);', catalog));
+    ELSIF has_table_privilege(orders, 'SELECT') AND NOT row_security_active(orders) THEN
         RETURN QUERY
         WITH wrong AS (SELECT * FROM sku_store.wrong_units(catalog) ORDER BY 1, 2, 4 LIMIT 1000)
         SELECT 'error', format('SKU "%s" of product "%s" %s', sku_id, product_id, problem),

@@ -27,7 +27,9 @@ BEGIN
     IF sku_store.catalog_format(catalog) >= sku_store.current_format()
        OR pg_partition_root(catalog) <> catalog THEN
         PERFORM sku_store.require_catalog(catalog);
-        RETURN;
+        IF NOT sku_store.has_old_orders(catalog) THEN
+            RETURN;
+        END IF;
     END IF;
 
     SELECT string_agg(format('ALTER TABLE %s %s;', relation, action), ' ') INTO command
@@ -42,6 +44,8 @@ BEGIN
     IF sku_store.catalog_format(catalog) < 2 THEN
         PERFORM sku_store.store_settings(catalog, '{}');
         PERFORM sku_store.upgrade_to_format_2(catalog);
+    ELSIF sku_store.has_old_orders(catalog) THEN
+        PERFORM sku_store.upgrade_restored_data(catalog);
     END IF;
     PERFORM sku_store.run_commands(resume);
     EXECUTE format('ANALYZE %s', catalog);

@@ -45,7 +45,8 @@ DECLARE
     id text;
     held jsonb;
 BEGIN
-    PERFORM sku_store.store_settings(catalog, '{"shipping": "at_sale"}');
+    PERFORM sku_store.store_settings(catalog, '{"shipping": "at_sale"}')
+    WHERE sku_store.catalog_settings(catalog) ->> 'shipping' IS NULL;
     IF orders IS NOT NULL THEN
         EXECUTE format('UPDATE %s SET lines = sku_store.upgraded_lines(lines, state = ''held'', $1)',
                        orders) USING salt;
@@ -81,3 +82,36 @@ END
 $$;
 COMMENT ON FUNCTION sku_store.upgrade_stock IS
     'Internal: ties a catalog''s orders to its SKUs, and keeps its way of shipping';
+
+-- The data of an old dump bears no mark of its format, and may be loaded into a new catalog.
+CREATE FUNCTION sku_store.has_old_orders(catalog regclass) RETURNS boolean
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    orders regclass := sku_store.companion(catalog, 'orders');
+    has_any boolean := false;
+BEGIN
+    IF has_table_privilege(orders, 'SELECT') AND NOT row_security_active(orders) THEN
+        EXECUTE format('SELECT EXISTS (SELECT FROM %s WHERE lines <> ''[]'''
+                       ' AND NOT lines @? ''$[*].identity'')', orders) INTO has_any;
+    END IF;
+    RETURN has_any;
+END
+$$;
+COMMENT ON FUNCTION sku_store.has_old_orders IS
+    'Internal: whether the caller sees an order that version 1.0 or 1.1 stored';
+
+CREATE FUNCTION sku_store.upgrade_restored_data(catalog regclass) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET client_min_messages = warning AS $$
+BEGIN
+    IF EXISTS (SELECT FROM sku_store.stored_units(catalog)) THEN
+        RAISE object_not_in_prerequisite_state USING
+            MESSAGE = format('catalog %s mixes orders of an earlier version with new stock changes',
+                             catalog),
+            HINT = 'Restore the dump whole, with its schema, and upgrade that. '
+                   'On a subscriber, upgrade the publisher.';
+    END IF;
+    PERFORM sku_store.upgrade_to_format_2(catalog);
+END
+$$;
+COMMENT ON FUNCTION sku_store.upgrade_restored_data IS
+    'Internal: upgrades an old dump''s data in a new catalog, while no stock has moved';

@@ -40,8 +40,8 @@ sub refusal
 
 sub dump_of
 {
-	my ($database) = @_;
-	my ($dump, $errors) = run_command([ 'pg_dump', $node->connstr($database) ]);
+	my ($database, @options) = @_;
+	my ($dump, $errors) = run_command([ 'pg_dump', @options, $node->connstr($database) ]);
 
 	die $errors if $errors;
 	return $dump =~ s/^\\(?:un)?restrict .*//mgr;
@@ -102,6 +102,23 @@ sub upgrade
 	return;
 }
 
+# Loads an old dump's data into new, empty catalogs like those of $model.
+sub refill
+{
+	my ($model, $data) = @_;
+	my $database = 'refilled';
+	my $sale = "SELECT decrement_stock('products', 'p1', 'p1-a')";
+
+	query($node, "CREATE DATABASE $database");
+	$node->safe_psql($database, dump_of($model, '--schema-only') . $data);
+	like($node->safe_psql($database, "SELECT hint FROM check_catalog('products')"),
+		qr/upgrade_catalog/, "$database: check_catalog asks for the upgrade");
+	like(refusal($database, "BEGIN; $sale; SELECT upgrade_catalog('products'); ROLLBACK"),
+		qr/55000.*mixes orders/, "$database: which refuses after a sale");
+	upgrade($database);
+	return $database;
+}
+
 for my $release (@releases)
 {
 	my ($updated, $restored) = map { "${_}_$release" =~ tr/./_/r } qw(updated restored);
@@ -123,6 +140,7 @@ for my $release (@releases)
 	}
 	my $selected = plain_select($updated);
 	my $dump = dump_of($updated);
+	my $data = dump_of($updated, '--data-only', '--disable-triggers');
 
 	install_new_library($updated, $node);
 	like(refusal($updated, "SELECT $_"), qr/55000.*ALTER EXTENSION/s, "$updated: $_ needs the update")
@@ -135,8 +153,13 @@ for my $release (@releases)
 	{
 		test_waiting($database, $selected);
 		upgrade($database);
+	}
+	for my $database ($updated, $restored, $release eq $releases[-1] ? refill($updated, $data) : ())
+	{
 		for my $question (@questions)
 		{
+			# --disable-triggers ends by enabling every trigger.
+			next if $database eq 'refilled' && $question =~ /definition/;
 			is(ask($database, $_, $question, 'on'),
 				$answers{$question}{$_}, "$database, $_: " . basename($question))
 			  for @catalogs;
