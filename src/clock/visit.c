@@ -11,6 +11,7 @@
 #include "access/xact.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_database.h"
+#include "catalog/pg_extension.h"
 #include "catalog/pg_type.h"
 #include "commands/extension.h"
 #include "commands/trigger.h"
@@ -195,13 +196,24 @@ add_job(Visit *visit, Datum catalog, const Chore *chore)
 	MemoryContextSwitchTo(caller);
 }
 
+/* False if it is gone, and anybody could have made functions of our names. */
+static bool
+pin_extension(void)
+{
+	Oid extension = get_extension_oid("sku_store", true);
+
+	if (!OidIsValid(extension))
+		return false;
+	LockDatabaseObject(ExtensionRelationId, extension, 0, AccessShareLock);
+	return get_extension_oid("sku_store", true) == extension;
+}
+
 static void
 find_jobs(Visit *visit)
 {
 	uint64 count;
 
-	/* Without the extension, anybody could have made functions of these names. */
-	if (!OidIsValid(get_extension_oid("sku_store", true)))
+	if (!pin_extension())
 		return;
 	version_require();
 

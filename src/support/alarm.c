@@ -40,6 +40,7 @@ typedef struct Alarms
 	LWLock lock;
 	bool is_watched; /* a watcher is there, or on its way */
 	Latch *watcher;	 /* once it is there */
+	bool lacks_slot; /* for a watcher, so each statement tries again */
 	int count;
 	Alarm items[MAX_ALARMS];
 } Alarms;
@@ -48,7 +49,7 @@ bool clock_is_on = true;
 
 static Alarms *alarms;
 static TimestampTz due_at_commit = DT_NOEND;
-static TimestampTz next_note = DT_NOBEGIN;
+static TimestampTz last_note = 0;
 static Oid visited_database = InvalidOid;
 
 void
@@ -97,11 +98,12 @@ ensure_watcher(void)
 							   .bgw_restart_time = 1,
 							   .bgw_library_name = "$libdir/sku_store",
 							   .bgw_function_name = "sku_clock_main"};
+	bool is_needed = first_alarm() != NULL;
 
-	if (alarms->is_watched || first_alarm() == NULL)
-		return true;
-	alarms->is_watched = RegisterDynamicBackgroundWorker(&worker, NULL);
-	return alarms->is_watched;
+	if (is_needed && !alarms->is_watched)
+		alarms->is_watched = RegisterDynamicBackgroundWorker(&worker, NULL);
+	alarms->lacks_slot = is_needed && !alarms->is_watched;
+	return !alarms->lacks_slot;
 }
 
 /* Under the lock. */
@@ -137,9 +139,6 @@ ring_at(TimestampTz due)
 	}
 	is_served = alarm != NULL && (ensure_watcher() || alarm->is_visited);
 	LWLockRelease(&alarms->lock);
-
-	if (!is_served)
-		next_note = DT_NOBEGIN;
 	return is_served;
 }
 
@@ -199,14 +198,17 @@ alarm_ask_for_visit(void)
 	if (!may_ring())
 		return true;
 	attach();
-	next_note = alarm_after(NOTE_INTERVAL_MS);
+	last_note = GetCurrentTimestamp();
 	return ring_at(alarm_after(2 * ALARM_GAP_MS));
 }
 
 void
 alarm_note_call(void)
 {
-	if (GetCurrentStatementStartTimestamp() >= next_note &&
+	int interval = alarms != NULL && alarms->lacks_slot ? 0 : NOTE_INTERVAL_MS;
+
+	if (GetCurrentStatementStartTimestamp() >
+			TimestampTzPlusMilliseconds(last_note, interval) &&
 		!OidIsValid(visited_database))
 		(void) alarm_ask_for_visit();
 }

@@ -86,6 +86,30 @@ SKIP:
 query($node, q(COMMIT PREPARED 'basket'));
 eventually($node, 'postgres', 'ended 1 20, held 1 20, sold 1 15', 'so does a prepared one');
 
+# Confirmations follow the clock through more holds than a slice has, and overtake it.
+is(query($node, <<~'END'), 't|t', 'of a confirmation and the clock, exactly one wins');
+	SET search_path = public, sku_store;
+	CREATE TABLE answers (order_id text, outcome text);
+	DO $$ BEGIN
+	    PERFORM create_catalog('rush');
+	    PERFORM stock_up('rush', 'p'), increment_stock('rush', 'p', 'a', 299);
+	    PERFORM place_order('rush', n::text, '[{"product_id": "p", "sku_id": "a", "quantity": 1}]', '0')
+	    FROM generate_series(1, 300) AS n;
+	    COMMIT;
+	    FOR tries IN 1 .. 100000 LOOP
+	        EXIT WHEN get_order('rush', '110') ->> 'state' = 'expired';
+	        PERFORM pg_sleep(0.001);
+	    END LOOP;
+	    FOR n IN 100 .. 300 LOOP
+	        INSERT INTO answers SELECT n, outcome FROM confirm_order('rush', n::text);
+	        COMMIT;
+	    END LOOP;
+	END $$;
+	SELECT bool_and(state = replace(outcome, 'ok', 'confirmed')),
+	       count(*) FILTER (WHERE state = 'expired') + 99 = (SELECT stock FROM stock_levels('rush'))
+	FROM answers JOIN rush_orders USING (order_id);
+	END
+
 my %first_calls = (
 	fast => q(SELECT sku_store.listing('products')),
 	immediate => q(SELECT FROM products WHERE sku_store.matches(doc, '{"skus.price": 1}')));
