@@ -1,36 +1,45 @@
-# Counts that arrive late, twice and out of order, against a model of the physical shelf.
+# Trading, counting and editing on 8 clients, against a model of the physical shelf.
+# SHELF_CALLS and SHELF_SEED make a longer run, or another.
 use strict;
 use warnings;
 
-use SkuStore::Checkout;
+use IPC::Run;
+use JSON::PP;
+use PostgreSQL::Test::Utils;
 use SkuStore::Test;
 use Test::More;
+use Time::HiRes qw(usleep);
 
+my $calls = $ENV{SHELF_CALLS} // 4500;
 my $node = start_node('main', conf => 'wal_writer_delay = 10s');
-query($node, <<~'END');
-	SELECT sku_store.configure_catalog(catalog, '{"ledger": true, "shipping": "at_sale"}')
-	FROM unnest(ARRAY[sku_store.create_catalog('products'),
-	                  sku_store.create_catalog('parts', partitions => 2)]) AS catalog
-	END
+local @ENV{qw(PGHOST PGPORT PGDATABASE)} = ($node->host, $node->port, 'postgres');
 
-my $tally = finish_mix(start_shelf([$node], 'products'), 'undisturbed');
-ok($tally->{$_}, "the model had some of: $_")
-  for 'order price_changed', 'amend ok', 'give_back ok broken', 'expire ok', 'audit short',
-  map { "send_count $_" } qw(ok unchanged stale merge replace);
-is( query($node, <<~'END'), 'count expiry import order restock return sale', 'all are named');
-	SELECT string_agg(DISTINCT reason, ' ') FROM sku_store.stock_history('products', 'shelf-0')
-	END
+my $script = "$PostgreSQL::Test::Utils::log_path/shelf_model.out";
+my $model = IPC::Run::start(
+	[
+		python(), 'test/checkout/shelf', 'products', '--outages',
+		'--calls' => $calls,
+		'--seed' => $ENV{SHELF_SEED} // 1
+	],
+	'>' => $script,
+	'2>' => \my $errors);
 
-my $shelf = start_shelf([$node], 'parts', '--outages', '--calls' => 0);
-for (1 .. 6)
+my $pause = $calls > 10_000 ? 50 : 8;
+for (my $tick = 1; $model->pumpable; $tick++)
 {
-	await_orders($shelf, $node, 20);
+	usleep(100_000);
+	$model->pump_nb;
+	next if $tick % $pause;
 	$node->stop('immediate');
 	$node->start;
 }
-ok(finish_mix($shelf, 'across crashes')->{unanswered}, 'calls were cut off and repeated');
-is(query($node, qq(SELECT * FROM sku_store.check_catalog('$_') WHERE severity = 'error')),
-	'', "$_ is sound")
-  for qw(products parts);
+ok($model->finish, 'no unit was sold twice or lost') or BAIL_OUT("$errors\nSee $script.");
+
+note my $printed = slurp_file($script);
+my $tally = decode_json($printed);
+ok($tally->{$_}, "the run had some of: $_")
+  for 'unanswered', 'place insufficient_stock', 'ship conflict', 'send_count stale',
+  'adjust insufficient_stock', 'save_old_copy 55000', 'delete 23503',
+  map { "$_ ok" } qw(confirm amend ship give_back send_count adjust rename reload set_terms);
 
 done_testing();

@@ -17,7 +17,6 @@ SkuStore::Checkout - runs test/checkout/mix.py from a TAP test
 
 The mix connects to the first of the nodes that takes writes, and runs until
 C<finish_mix>, which tests its audit and returns its count of each answer.
-C<start_shelf> runs test/checkout/shelf.py in the same way.
 
 =cut
 
@@ -34,7 +33,7 @@ use SkuStore::Test;
 use Test::More;
 
 ## no critic (ProhibitAutomaticExportation)
-our @EXPORT = qw(start_mix start_shelf await_orders finish_mix);
+our @EXPORT = qw(start_mix await_orders finish_mix);
 ## use critic
 
 my @mixes;
@@ -45,12 +44,9 @@ END
 	$_->{process}->kill_kill for grep { !-e $_->{stop_file} } @mixes;
 }
 
-sub start_mix { return start_script('test/checkout/mix.py', @_) }
-sub start_shelf { return start_script('test/checkout/shelf.py', @_) }
-
-sub start_script
+sub start_mix
 {
-	my ($script, $nodes, $catalog, @options) = @_;
+	my ($nodes, $catalog, @options) = @_;
 	my $mix = {
 		catalog => $catalog,
 		stop_file => PostgreSQL::Test::Utils::tempdir() . '/stop'
@@ -63,7 +59,7 @@ sub start_script
 	push @mixes, $mix;
 	$mix->{process} = IPC::Run::start(
 		[
-			python(), $script, $catalog,
+			python(), 'test/checkout/mix.py', $catalog,
 			'--seed' => scalar @mixes,
 			'--until' => $mix->{stop_file},
 			@options
