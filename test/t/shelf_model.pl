@@ -24,22 +24,27 @@ my $model = IPC::Run::start(
 	'>' => $script,
 	'2>' => \my $errors);
 
-my $pause = $calls > 10_000 ? 50 : 8;
-for (my $tick = 1; $model->pumpable; $tick++)
+my $killed_at = 0;
+while ($model->pumpable)
 {
-	usleep(100_000);
+	usleep(200_000);
 	$model->pump_nb;
-	next if $tick % $pause;
+	my $turn = query($node, <<~'END');
+		SELECT coalesce(max(last_value), 0) FROM pg_sequences WHERE sequencename ~ 'journal'
+		END
+	next if $turn < $killed_at + 1000;
 	$node->stop('immediate');
 	$node->start;
+	$killed_at = $turn;
 }
-ok($model->finish, 'no unit was sold twice or lost') or BAIL_OUT("$errors\nSee $script.");
+$model->finish or die "$errors\nThe season's statements are in shelf_model.out.\n";
+is($errors, '', 'no unit was sold twice or lost');
 
 note my $printed = slurp_file($script);
 my $tally = decode_json($printed);
 ok($tally->{$_}, "the run had some of: $_")
   for 'unanswered', 'place insufficient_stock', 'ship conflict', 'send_count stale',
   'adjust insufficient_stock', 'save_old_copy 55000', 'delete 23503',
-  map { "$_ ok" } qw(confirm amend ship give_back send_count adjust rename reload set_terms);
+  map { "$_ ok" } qw(confirm amend revive ship give_back send_count adjust rename reload set_terms);
 
 done_testing();

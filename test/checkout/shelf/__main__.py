@@ -32,6 +32,7 @@ Plan = Callable[[Shop], Action]
 TOGETHER: dict[Plan, float] = {
     buyers.place: 24, buyers.sell: 5, buyers.confirm: 12, buyers.amend: 7,
     buyers.ship: 16, buyers.cancel: 6, buyers.give_back: 7, buyers.repeat: 3,
+    buyers.revive: 3,
     warehouse.send_count: 10, warehouse.import_count: 2, warehouse.count_now: 2,
     warehouse.restock: 9, warehouse.adjust: 7, warehouse.set_terms: 2,
     editors.create: 10, editors.delete: 1, editors.add_or_remove_sku: 1,
@@ -66,7 +67,6 @@ class Season:
         parts = shop.random.choice(["NULL", "2"])
         options = dict(ledger=True, shipping=shop.shipping, locations=shop.locations)
         sql = f"""
-            SET LOCAL client_min_messages = warning;
             CREATE TABLE IF NOT EXISTS shelf_journal (
                 turn bigserial, key text, rows json);
             TRUNCATE shelf_journal;

@@ -50,7 +50,7 @@ def end_overdue_holds(shop: Shop, client: Client) -> None:
             release = select("release_hold", shop.catalog, order.id)
             outcome = client.read(f"SELECT to_json(outcome) FROM ({release}) AS answer")
             check(outcome in ("ok", "expired"), order.id, outcome)
-            give_all_back(order, "expired")
+            give_all_back(order, "expired" if outcome == "expired" else "cancelled")
 
 
 def forget_orders(shop: Shop) -> None:

@@ -82,7 +82,7 @@ def come_back(item: Item, line: Line, units: int, location: int | None = None) -
 
 def give_all_back(order: Order, state: str) -> None:
     for item, line in order.lines.items():
-        line.promised = 0
+        line.promised, line.lapsed = 0, line.promised
         come_back(item, line, line.shipped)
     order.state, order.overdue = state, False
 
@@ -149,6 +149,27 @@ def confirm(shop: Shop) -> Action:
         for item, line in order.lines.items():
             if line.promised and shop.shipping != "reported":
                 leave(item, line, line.promised)
+
+
+def revive(shop: Shop) -> Action:
+    """A payment comes after its hold has been given back."""
+    expired = [order for order in shop.orders if order.state == "expired"]
+    if not expired:
+        return
+    order = shop.random.choice(expired)
+    answer = yield select("revive_order", shop.catalog, order.id)
+    wanted = {
+        item: line.lapsed for item, line in order.lines.items()
+        if line.lapsed and order.state == "expired"
+    }
+    if answer.succeeded(
+        ("cancelled", order.state == "cancelled"),
+        (MISSING, any_gone(order.lines) and (any_gone(wanted) or None)),
+        *(("insufficient_stock", item.lacks(units)) for item, units in wanted.items()),
+    ):
+        order.state, order.moment = "confirmed", shop.tick()
+        for item, units in wanted.items():
+            promise(shop, order, item, item.code, units)
 
 
 def amend(shop: Shop) -> Action:
@@ -218,11 +239,11 @@ def ship(shop: Shop) -> Action:
     ):
         return
     for item, units in parcel.items():
-        if not units or item.gone:
+        if not units:
             continue
         line = order.lines[item]
         picked = leave(item, line, units, location)
-        if shop.locations and item.tracked and line.ordered_as and picked:
+        if shop.locations and picked and line.ordered_as and not item.gone:
             origin = {shop.locations[place]: n for place, n in picked.items()}
             check(line_of(answer, line.ordered_as)["from"] == origin, origin, answer)
     shop.repeatable += [sql] if key else []

@@ -81,7 +81,11 @@ class Client:
     def __init__(self, outages: bool) -> None:
         self.outages = outages
         self.unanswered = 0
+        self.connect()
+
+    def connect(self) -> None:
         self.connection = pq.PGconn.connect(b"")
+        self.connection.notice_handler = lambda _: None
 
     def attempt(self, sql: str) -> Any:
         """The one JSON value that the SQL returns, or None if the server was lost."""
@@ -95,7 +99,7 @@ class Client:
         check(self.outages, self.connection.error_message)
         self.unanswered += 1
         time.sleep(0.05)
-        self.connection = pq.PGconn.connect(b"")
+        self.connect()
         return None
 
     def read(self, sql: str) -> Any:

@@ -34,6 +34,7 @@ class Line:
     ordered_as: str | None
     promised: int = 0
     shipped: int = 0
+    lapsed: int = 0  # what it had when its hold ran out
     origin: Counter[int] = field(default_factory=Counter)
     left_untracked: bool = False
 
