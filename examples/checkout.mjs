@@ -73,6 +73,9 @@ const hold = (orderId, basket) =>
 const amend = (orderId, basket, requestId) =>
   call("amend_order", orderId, basket, HOLD, requestId).then(describe);
 
+/** @type {(orderId: string) => Promise<string>} */
+const ship = (orderId) => call("ship_order", orderId).then(describe);
+
 /** @type {(orderId: string, line: Line, requestId: string) => Promise<string>} */
 const takeBack = (orderId, line, requestId) =>
   call("cancel_order", orderId, [line], requestId).then(describe);
@@ -83,11 +86,16 @@ const takeBack = (orderId, line, requestId) =>
  */
 async function settle(orderId, pay) {
   if (!(await pay())) {
-    await call("cancel_order", orderId);
+    await call("release_hold", orderId);
     return "payment declined";
   }
-  const { outcome, lines } = await call("confirm_order", orderId);
-  if (outcome !== "ok") return `the hold is ${outcome}: refund the payment`;
+  let answer = await call("confirm_order", orderId);
+  if (answer.outcome === "expired") answer = await call("revive_order", orderId);
+  const { outcome, lines } = answer;
+  if (outcome !== "ok") {
+    await call("release_hold", orderId);
+    return `${outcome}: refund the payment`;
+  }
   const total = lines.reduce((sum, it) => sum + it.price * (it.quantity - it.returned), 0);
   return `sold for ${total.toFixed(2)}`;
 }
@@ -95,6 +103,7 @@ async function settle(orderId, pay) {
 async function openShop() {
   const { rows } = await pool.query("SELECT to_regclass($1) AS found", [CATALOG]);
   if (!rows[0].found) await call("create_catalog");
+  await call("configure_catalog", { shipping: "reported" });
   const mug = { sku_id: "mug-1", attrs: {}, price: 12, stock: 0 };
   await call("put_product", { _id: "mug", skus: [mug] });
   await call("set_stock", "mug", "mug-1", 3);
@@ -113,6 +122,7 @@ console.log("Bob holds:", await hold(bob, [mugs(1, { expected_price: 12 })]));
 console.log("Bob wants four:", await amend(bob, [mugs(4)], randomUUID()));
 console.log("Bob wants two:", await amend(bob, [mugs(2)], randomUUID()));
 console.log("Bob pays:", await settle(bob, async () => true));
+console.log("Bob's parcel leaves:", await ship(bob));
 console.log("One broke:", await takeBack(bob, mugs(1, { restock: false }), randomUUID()));
 console.log("Bob's bill:", await settle(bob, async () => true));
 console.log("Cy holds:", await hold(cy, [mugs(2, { expected_price: 12 })]));

@@ -1,4 +1,4 @@
-"""A checkout for an app server: hold a basket, amend it, take payment, confirm.
+"""A checkout for an app server: hold a basket, amend it, take payment, confirm, ship.
 
 Run it with the PG* variables set, on a database with the extension:
 
@@ -82,21 +82,31 @@ def amend(store: Store, order_id: str, basket: Sequence[Row], request_id: str) -
     return describe(answer)
 
 
+def advance(store: Store, function: str, order_id: str) -> Row:
+    return store.call(f"SELECT * FROM sku_store.{function}(%s, %s)", CATALOG, order_id)
+
+
 def settle(store: Store, order_id: str, pay: Callable[[], bool]) -> str:
     if not pay():
-        store.call("SELECT * FROM sku_store.cancel_order(%s, %s)", CATALOG, order_id)
+        advance(store, "release_hold", order_id)
         return "payment declined"
 
-    answer = store.call(
-        "SELECT * FROM sku_store.confirm_order(%s, %s)", CATALOG, order_id
-    )
+    answer = advance(store, "confirm_order", order_id)
+    if answer["outcome"] == "expired":
+        answer = advance(store, "revive_order", order_id)
     if answer["outcome"] != "ok":
-        return f"the hold is {answer['outcome']}: refund the payment"
+        advance(store, "release_hold", order_id)
+        return f"{answer['outcome']}: refund the payment"
     total = sum(
         Decimal(str(line["price"])) * (line["quantity"] - line["returned"])
         for line in answer["lines"]
     )
     return f"sold for {total:.2f}"
+
+
+def ship(store: Store, order_id: str) -> str:
+    """Until then the units are on the shelf, and the warehouse counts them."""
+    return describe(advance(store, "ship_order", order_id))
 
 
 def take_back(store: Store, order_id: str, line: Row, request_id: str) -> str:
@@ -110,6 +120,8 @@ def take_back(store: Store, order_id: str, line: Row, request_id: str) -> str:
 def open_shop(store: Store) -> None:
     if not store.call("SELECT to_regclass(%s) AS found", CATALOG)["found"]:
         store.call("SELECT sku_store.create_catalog(%s)", CATALOG)
+    options = Jsonb({"shipping": "reported"})
+    store.call("SELECT sku_store.configure_catalog(%s, %s)", CATALOG, options)
     mug = {"sku_id": "mug-1", "attrs": {}, "price": 12, "stock": 0}
     store.call(
         "SELECT sku_store.put_product(%s, %s)",
@@ -138,6 +150,7 @@ def main() -> None:
     print("Bob wants four:", amend(store, bob, [mugs(4)], new_id()))
     print("Bob wants two:", amend(store, bob, [mugs(2)], new_id()))
     print("Bob pays:", settle(store, bob, pay=lambda: True))
+    print("Bob's parcel leaves:", ship(store, bob))
     print("One broke:", take_back(store, bob, mugs(1, restock=False), new_id()))
     print("Bob's bill:", settle(store, bob, pay=lambda: True))
     print("Cy holds:", hold(store, cy, [mugs(2, expected_price=12)]))

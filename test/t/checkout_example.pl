@@ -18,6 +18,7 @@ my $story = <<~'END';
 	Bob wants four: insufficient_stock: mug-1 costs 12, 2 left
 	Bob wants two: ok
 	Bob pays: sold for 24.00
+	Bob's parcel leaves: ok
 	One broke: ok
 	Bob's bill: sold for 12.00
 	Cy holds: insufficient_stock: mug-1 costs 12, 1 left
