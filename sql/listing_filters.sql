@@ -28,6 +28,7 @@ FROM unnest(ARRAY[
 SELECT filter, offers(jsonb_build_object('filter', filter)) FROM unnest(ARRAY[
     '{"in_stock": true}', '{"in_stock": false}', '{"in_stock": {"$in": [true, false]}}',
     '{"in_stock": {"$ne": true}, "skus.attrs.color": "red"}',
+    '{"price": {"$numberDecimal": "20"}, "skus.stock": {"$ne": null}}',
     '{"price": {"$gte": 15}, "skus.price": {"$lt": 35}}',
     '{"$or": [{"price": 40}, {"in_stock": true, "brand": "Zeta"}]}']::jsonb[]) AS filter;
 SELECT offers('{"sort": {"price": -1}}'), offers('{"sort": [{"in_stock": -1}, {"price": 1}]}');
@@ -51,7 +52,7 @@ SELECT request, error_of(format('SELECT listing(''products'', %L)', request)) FR
     '{"facets": ["price"]}', '{"fields": ["color"]}', '{"fields": ["skus.attrs.colr"]}',
     '{"filter": {"price": {"$lt": "25"}}}', '{"filter": {"skus.attrs.color": ["red", "blue"]}}',
     '{"filter": {"price": {"min": 10, "max": 25}}}', '{"filter": {"price": [10, 25]}}',
-    '{"filter": {"skus.stock": {"$gt": "0"}}}', '{"filter": {"skus.status": {"$ne": "sold_out"}}}',
+    '{"filter": {"skus.stock": {"$gt": "0"}}}',
     '{"filter": {"inStock": true}}', '{"sort": {"Price": -1}}',
     '{"filter": {"compare_at_price": {"$gt": 0}}}',
     '{"facets": ["skus._sku_store.shortfall"]}']) AS request;

@@ -49,10 +49,7 @@ SELECT try(filter, '{"$mul": {"skus.$[].price": 0.5}}') FROM unnest(ARRAY[
     '{"skus.attrs": {"$ne": {"color": "blak"}}}', '{"skus.status": {"$ne": "offshelf"}}',
     '{"color": {"$ne": "black"}}', '{"stock": null}',
     '{"skus.attrs.color": {"$ne": "Red"}}', '{"skus.attrs.color": "blak"}']::jsonb[]) AS filter;
-SELECT try(filter, '{"$mul": {"skus.$[].price": 0.5}}') FROM unnest(ARRAY[
-    '{"id": {"$ne": "hat"}}', '{"skus.attrs.color": {"$ne": ["red", "black"]}}',
-    '{"skus.price": {"$not": {"$lt": "25"}}}', '{"skus.stock": {"$ne": "0"}}',
-    '{"skus.price": {"$ne": {"$numberDecimal": "20"}}, "skus.stock": {"$ne": null}}']::jsonb[]) AS filter;
+SELECT try('{"id": {"$ne": "hat"}}', '{"$mul": {"skus.$[].price": 0.5}}');
 SELECT try('{}', '{"$mul": {"skus.$[s].price": 0.5}}', filters) FROM unnest(ARRAY[
     '[{"s.attrs.color": {"$ne": "blak"}}]', '[{"s.color": {"$ne": "black"}}]',
     '[{"s.attrs.color": {"$ne": "black"}}]']::jsonb[]) AS filters;

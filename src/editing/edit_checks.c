@@ -20,22 +20,50 @@ typedef struct Checked
 	bool of_sku; /* a path's first step, whatever its name, is a SKU */
 } Checked;
 
-static void
-refuse_undefined(const Filter *leaf, const FieldPath *path)
+static bool
+is_status(const FieldPath *path)
 {
-	const char *spelling;
+	return strcmp(path->steps[0], "skus") == 0 &&
+		   (path->nsteps == 2 ||
+			(path->nsteps == 3 && path_step_is_index(path->steps[1]))) &&
+		   strcmp(path->steps[path->nsteps - 1], "status") == 0;
+}
 
-	if (leaf->undefined == NULL)
-		return;
-	spelling = attr_value_spelling(leaf->undefined);
+pg_noreturn static void
+refuse_value(const JsonbValue *value, const FieldPath *path, const char *hint)
+{
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("value %s of \"%s\" is not defined", jv_describe(leaf->undefined),
+			errmsg("value %s of \"%s\" is not defined", jv_describe(value),
 				   path_to_cstring(path)),
 			errdetail("Nothing has it, so the update would leave nothing out."),
-			errhint("%s", spelling != NULL ?
-							  vocabulary_value_hint(leaf->attr, spelling,
-													(int) strlen(spelling)) :
-							  "The view sku_store.attr_options lists the values."));
+			errhint("%s", hint));
+}
+
+static void
+check_values(const Filter *leaf, const FieldPath *path)
+{
+	if (leaf->undefined != NULL)
+	{
+		const char *spelling = attr_value_spelling(leaf->undefined);
+
+		refuse_value(
+			leaf->undefined, path,
+			spelling != NULL ?
+				vocabulary_value_hint(leaf->attr, spelling, (int) strlen(spelling)) :
+				"The view sku_store.attr_options lists the values.");
+	}
+	for (int i = 0; leaf->kind == FILTER_IN && is_status(path) && i < leaf->noperands;
+		 i++)
+	{
+		const JsonbValue *operand = &leaf->operands[i];
+		bool known = operand->type != jbvString;
+
+		for (SkuStatus status = 0; status < STATUS_COUNT; status++)
+			known |= jv_is_string(operand, status_name(status));
+		if (!known)
+			refuse_value(operand, path,
+						 "A status is in_stock, out_of_stock or off_shelf.");
+	}
 }
 
 static void
@@ -53,10 +81,7 @@ check_leaf(const Filter *leaf, const FieldPath *path, bool negated, void *contex
 		misplaced_refuse(checked->catalog, path);
 	}
 	if (negated)
-	{
-		refuse_undefined(leaf, path);
-		unfit_refuse(leaf, path);
-	}
+		check_values(leaf, path);
 }
 
 /* MongoDB refuses the others, but lets $unset and its kin do nothing. */

@@ -100,9 +100,6 @@ typedef void (*LeafVisitor)(const Filter *leaf, const FieldPath *path, bool nega
 extern void filter_visit_leaves(const Filter *filter, FieldPath start,
 								LeafVisitor visit, void *context);
 
-/* unfit.c: refuses an operand that the field at the leaf's whole path cannot have */
-extern void unfit_refuse(const Filter *leaf, const FieldPath *path);
-
 /* path.c */
 extern FieldPath path_parse(const char *dotted, int len);
 extern char *path_to_cstring(const FieldPath *path);

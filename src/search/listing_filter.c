@@ -9,6 +9,7 @@
 
 #include "miscadmin.h"
 
+#include "document/extended.h"
 #include "filter/sku_conditions.h"
 #include "search/listing.h"
 #include "table/misplaced.h"
@@ -40,19 +41,50 @@ listing_check_path(const Catalog *catalog, const FieldPath *path)
 	misplaced_refuse(catalog, path);
 }
 
+static bool
+takes_numbers(const FieldPath *path)
+{
+	const char *name = path->steps[path->nsteps - 1];
+
+	return path->nsteps == 1 + path_is_sku_field(path) &&
+		   (strcmp(name, "price") == 0 ||
+			(path->nsteps == 2 && strcmp(name, "stock") == 0));
+}
+
+/* A query string gives "25" for 25, and ["red", "blue"] for a choice of two. */
+static void
+check_operands(const Filter *leaf, const FieldPath *path)
+{
+	bool of_number = takes_numbers(path);
+
+	for (int i = 0; i < leaf->noperands; i++)
+	{
+		const JsonbValue *operand = &leaf->operands[i];
+		JsonbValue plain = *operand;
+
+		if (of_number ? operand->type == jbvString || (!IsAJsonbScalar(operand) &&
+													   !extended_is_ordered(operand) &&
+													   !extended_unwrap_all(&plain)) :
+						leaf->attr != NULL && jv_is_array(operand))
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("cannot compare \"%s\" with %s", path_to_cstring(path),
+						   jv_describe(operand)),
+					of_number ?
+						errhint("Give a number, or a range with $gte and $lte.") :
+						errhint("Put a choice of values under $in."));
+	}
+}
+
 static void
 check_leaf(const Filter *leaf, const FieldPath *path, bool negated, void *context)
 {
 	Names *names = context;
 
+	check_operands(leaf, path);
 	if (listing_answers_with(path))
-	{
 		names->from_answer = true;
-		unfit_refuse(leaf, &(FieldPath){2, (char *[]){"skus", path->steps[0]}});
-		return;
-	}
-	listing_check_path(names->catalog, path);
-	unfit_refuse(leaf, path);
+	else
+		listing_check_path(names->catalog, path);
 }
 
 static JsonbValue
