@@ -27,7 +27,7 @@ SELECT outcome FROM put_product('products', :'stale', :'revision');
 SELECT outcome FROM put_product('products', :'stale'::jsonb || '{"name": "Tee"}');
 SELECT modified_count FROM update_one('products', '{"_id": "tee"}',
     jsonb_build_object('$set', jsonb_build_object('skus', :'stale'::jsonb -> 'skus')));
-SELECT import('products', :'stale', '{"stock": "replace"}') -> 'updated';
+SELECT import('products', :'stale', '{"mode": "replace", "stock": "replace"}') -> 'updated';
 SELECT outcome FROM set_stock('products', 'tee', 'a', 0, expected => 0);
 SELECT count(*) FROM (SELECT export('products', 'csv') UNION SELECT export('products', 'jsonl'))
     AS e (line) WHERE line LIKE '%shortfall%';

@@ -19,6 +19,6 @@ TABLE statuses;
 
 -- The report says so in each format.
 SELECT * FROM fresh($${"handle": "off", "published_at": null,
-    "variants": [{"option1": "Default Title", "price": "1.00"}]}$$) AS line
+    "variants": [{"option1": "Default Title", "price": "1.00", "available": true}]}$$) AS line
 WHERE line ~ 'off_shelf';
-SELECT * FROM fresh(E'id,price,published\noff,1,no') AS line WHERE line ~ 'off_shelf';
+SELECT * FROM fresh(E'id,price,stock,published\noff,1,1,no') AS line WHERE line ~ 'off_shelf';

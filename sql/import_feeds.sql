@@ -19,10 +19,12 @@ $$);
 TABLE listing;
 SELECT sku_store.import('products', E'id,item_group_id,price,availability\na,b,1,in stock') -> 'fields';
 
--- A feed without groups is a plain sheet.
+-- A feed without groups is still a feed.
 SELECT fresh(E'id,title,price,availability\nhat,Hat,12.50 EUR,in_stock\nbelt,Belt,EUR 7,sold out');
 TABLE listing;
 
+SELECT fresh(E'id,title,price,availability,quantity\nkite,Kite,9,out_of_stock,4\nreel,Reel,3,backorder,0');
+TABLE listing;
 SELECT fresh(E'id,item_group_id,price\na,g,1 EUR\na,g,1 EUR\nb,h,1 USD');
 SELECT fresh(E'id,item_group_id,price,availability\na,g,1,ask us');
 SELECT fresh('<?xml version="1.0"?><rss xmlns:g="http://base.google.com/ns/1.0"></rss>');

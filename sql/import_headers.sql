@@ -49,7 +49,7 @@ SELECT language, documents(header) = (TABLE english) FROM (VALUES
 
 -- Its descriptions have escaped line ends.
 SELECT count(*) FROM fresh(E'Type,SKU,Regular price,Description\n'
-                           'simple,a,1,"one\\ntwo\r\\nC:\\\\new"');
+                           'simple,a,1,"one\\ntwo\r\\nC:\\\\new"', '{"untracked": true}');
 SELECT doc->'description' FROM products;
 
 -- Shopify's latest header for barcodes.

@@ -2,11 +2,15 @@
 \i test/fixtures/transfer.sql
 \i test/fixtures/feeds.sql
 
--- "replace" names what a product loses, beforehand too.
+-- Without a mode, nothing is lost.  "replace" names what a product loses, beforehand too.
 \set one_row '''product_id,sku,price,stock\ntee,T-S,21,9'''
-SELECT load(:one_row, '{"dry_run": true}');
-SELECT import('products', :one_row, '{"dry_run": true}') = import('products', :one_row);
-SELECT import('products', :one_row)->'removed_skus';
+\set replace '{"mode": "replace"}'
+SELECT load(:one_row);
+SELECT load(E'product_id,sku,price\ntee,T-S,21\ntee,T-M,21', '{"on_error": "skip"}');
+SELECT load(:one_row, '{"mode": "replace", "dry_run": true}');
+SELECT import('products', :one_row, '{"mode": "replace", "dry_run": true}')
+       = import('products', :one_row, :'replace');
+SELECT import('products', :one_row, :'replace')->'removed_skus';
 TABLE listing;
 
 -- A field that only moves between a product and its SKUs is not lost.
@@ -42,10 +46,10 @@ TABLE listing;
 
 -- A free field goes to the product only if it holds for all of its SKUs.
 CALL open_shop();
-SELECT merge(E'sku,weight\nT-S,0.2');
-SELECT merge(E'sku,weight\nT-S,0.3\nT-M,0.3');
-SELECT merge(E'sku,weight\nT-S,0.25');
-SELECT merge(E'sku,weight\nT-S,0.4\nT-M,0.4');
+SELECT merge(E'product_id,sku,weight\ntee,T-S,0.2');
+SELECT merge(E'product_id,sku,weight\ntee,T-S,0.3\ntee,T-M,0.3');
+SELECT merge(E'product_id,sku,weight\ntee,T-S,0.25');
+SELECT merge(E'product_id,sku,weight\ntee,T-S,0.4\ntee,T-M,0.4');
 TABLE listing;
 
 -- JSON, where objects merge and arrays are replaced
@@ -76,7 +80,7 @@ SELECT load(E'sku,price,stock\nT-S,21,9');
 SELECT load(E'sku,stock\nT-S,9');
 SELECT load(E'sku,price,stock\nN-1,21,9');
 SELECT load(E'sku,price,stock\nN-1,22,9');
-SELECT load(E'sku,name,price\nT-S,Small tee,21', '{"dry_run": true}');
+SELECT load(E'sku,name,price,stock\nT-S,Small tee,21,1', '{"dry_run": true}');
 
 -- What the file does not mention stays off the shelf.
 CALL open_shop();

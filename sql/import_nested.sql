@@ -29,5 +29,5 @@ SELECT fresh('{"_id": {"$binary": {"base64": "ABEiM0RVRneImaq7zN3u/w==", "subTyp
 SELECT id, jsonb_path_query_array(doc, '$.skus[*].image') FROM products ORDER BY id;
 
 -- A list that follows the products is not more of them.
-SELECT fresh('{"data": {"products": [{"id": "a", "price": 1}]}, "results": [{"id": "b", "price": 2}]}');
+SELECT fresh('{"data": {"products": [{"id": "a", "price": 1, "stock": 1}]}, "results": [{"id": "b", "price": 2}]}');
 SELECT id FROM products;

@@ -42,7 +42,7 @@ good,g,Ochre,1,1
 twins,t1,Navy,1,1
 twins,t2,NAVY,1,1
 costly,c1,Gold,-1,1
-costly,c2,Pearl,1,0.5
+costly,c2,Pearl,1e20,1
 many,m1,One,1,1
 many,m2,Two,1,1
 many,m3,Three,1,1
@@ -67,12 +67,12 @@ SELECT fresh(E'{"_id": "a", "sku": "a", "price": 1, "stock": 1}\n{"_id": "a", "s
 
 -- The report's lists have an end.
 SELECT r->'skipped', jsonb_array_length(r->'errors'), r->'more_errors'
-FROM sku_store.import('products', repeat(E'{"_id": "a"}\n', 5001), '{"on_error": "skip"}') r;
+FROM sku_store.import('products', repeat(E'{"_id": "a", "price": "x"}\n', 5001), '{"on_error": "skip"}') r;
 
 -- Progress; new products between stored ones; a partitioned catalog.
 SELECT sku_store.create_catalog('parts', partitions => 3);
 CREATE FUNCTION numbered(step int, price int) RETURNS text LANGUAGE sql AS $$
-    SELECT 'id,sku,price,stock' || string_agg(format(E'\n%s,s,%s,1', n, price), '')
+    SELECT 'id,sku,price,stock' || string_agg(format(E'\n%s,s%1$s,%s,1', n, price), '')
     FROM generate_series(step, 10000, step) n
 $$;
 SELECT report(sku_store.import('parts', numbered(100, 1)));
@@ -93,7 +93,7 @@ SELECT files FROM big_indexes \gset
 SELECT report(sku_store.import('big', numbered(1, 1)));
 SELECT usable, files = :'files' AS same_files FROM big_indexes;
 SET enable_seqscan = off;
-SELECT sku_store.count_products('big', '{"skus.sku_id": "s"}'),
+SELECT sku_store.count_products('big', '{"skus.status": "in_stock"}'),
        sku_store.count_products('big', '{"skus.price": {"$lt": 2}}');
 RESET enable_seqscan;
 -- Not while the calling query reads the catalog.

@@ -39,8 +39,8 @@ INSERT INTO saved SELECT how, convert_to(data, 'UTF8') FROM (VALUES
     ('empty column', replace(:'clean', E'\n', E',\n')),
     ('totals', :'clean' || 'Total,,,,1254,1203,,,')) AS files (how, data);
 INSERT INTO saved VALUES ('UTF-16LE', utf16(E'\uFEFF' || :'clean', false)),
-                         ('UTF-16BE', utf16(E'\uFEFF' || :'clean', true)),
-                         ('UTF-16 without a mark', utf16(:'clean', false));
+                         ('UTF-16BE', utf16(E'\uFEFF' || :'clean', true));
+INSERT INTO saved VALUES ('UTF-16 by name', utf16(:'clean', false), '{"encoding": "utf-16le"}');
 INSERT INTO saved VALUES ('GB18030', convert_to(:'clean', 'GB18030'), '{"encoding": "gb18030"}');
 SELECT how, r->'products', r->'unchanged', r#>>'{warnings,0,message}'
 FROM saved, sku_store.import_bytes('products', data, options) r;
@@ -49,7 +49,10 @@ FROM saved, sku_store.import_bytes('products', data, options) r;
 SELECT sku_store.import_bytes('products', convert_to(:'clean', 'GB18030'));
 SELECT sku_store.import_bytes('products', 'id,price\012a\000,1');
 SELECT sku_store.import_bytes('products', '\xfffe610000d8');
+SELECT sku_store.import_bytes('products', utf16(:'clean', false));
 SELECT sku_store.import_bytes('products', '\x504b03041400');
+SELECT sku_store.import_bytes('products', '\xd0cf11e0a1b11ae1');
+SELECT sku_store.import_bytes('products', '\x10000000025f69640002000000780000');
 SELECT sku_store.import_bytes('products', 'x', '{"encoding": "klingon"}');
 SELECT fresh(E' \n');
 SELECT fresh(E'Item,Retail\na,1');

@@ -29,12 +29,12 @@ Book,book,,Books,TRUE,Draft,B,Format,PDF,5,,,,,
 $$);
 TABLE listing;
 SELECT fresh($$Handle,Published,Status,Option1 Name,Option1 Value,Variant Price
-a,maybe,,Size,S,1
+a,maybe,active,Size,S,1
 b,true,gone,Size,S,1
 c,true,,,S,1
 d,true,,Size,S,
 ,true,,Size,S,1
-$$);
+$$, '{"on_error": "skip"}');
 
 -- WooCommerce.
 SELECT fresh($$ID,Type,SKU,Name,Published,Date sale price starts,Date sale price ends,In stock?,Stock,Weight (kg),Sale price,Regular price,Categories,Images,Parent,Attribute 1 name,Attribute 1 value(s),Attribute 2 name,Attribute 2 value(s)

@@ -3,41 +3,6 @@
 CREATE VIEW offers AS
 SELECT id, string_agg(concat_ws(' ', s->>'sku_id', s->'attrs', s->'price', s->'stock', s->>'status'), ', ')
 FROM products, jsonb_array_elements(doc->'skus') AS s GROUP BY id ORDER BY id;
-CREATE FUNCTION refusal(data text, options jsonb = '{"on_error": "skip"}') RETURNS text
-LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM sku_store.import('products', data, options);
-    RETURN 'accepted';
-EXCEPTION WHEN OTHERS THEN
-    RETURN SQLSTATE || ' ' || SQLERRM;
-END
-$$;
-
--- What would be lost ends the import, even with "skip".
-SELECT refusal(data) FROM unnest(ARRAY[
-    E'id,price,Lagerbestand\na,5,0',
-    E'id,price,final_price\na,5,4',
-    E'id,price,variants\na,5,S:3;M:0',
-    E'id,type,price\na,variation,5',
-    '{"id": "a", "price": 5, "sizes": {"S": 3, "M": 0}}',
-    '{"id": "a", "price": 5, "warehouse": {"quantity": 0}}',
-    '{"id": "a", "price": 5, "models": [{"sku": "a-1", "stock": 0}]}',
-    '{"id": "a-1", "price": 5, "parent_id": "a"}']) AS data;
-
--- The hint says how to use such a column, or to keep it as a field.
-SELECT fresh(E'id,price,Lagerbestand\na,5,0');
-SELECT fresh(E'id,sku,price,Lagerbestand\na,a,5,0', '{"fields": {"stock": "Lagerbestand"}}');
-TABLE offers;
-SELECT fresh(E'id,sku,price,stock,final_price\na,a,5,1,4', '{"fields": {"final_price": "final_price"}}');
-TABLE listing;
-
--- Platforms that we would misread are named, whatever "fields" says.
-SELECT refusal(E'handleId,fieldType,price,surcharge\nd,Product,18,\nd,Variant,,2',
-               '{"fields": {"_id": "handleId"}}');
-SELECT refusal('{"handle": "m", "price": 1990, "price_varies": false,
-                 "variants": [{"option1": "S", "price": 1990}]}');
-SELECT refusal('{"id": "gid://shopify/Product/1", "status": "DRAFT"}
-{"id": "gid://shopify/ProductVariant/2", "price": "9.00", "__parentId": "gid://shopify/Product/1"}');
 
 -- Columns that mean "do not sell" count as they do in JSON.
 SELECT fresh('id,sku,price,stock,active,Discontinued,In stock
@@ -57,7 +22,7 @@ TABLE offers;
 
 -- A metafield is no stock.
 SELECT fresh('Handle,Variant SKU,Variant Price,Quantity (product.metafields.custom.quantity)
-pins,P-1,4,100');
+pins,P-1,4,100', '{"untracked": true}');
 TABLE listing;
 
 -- WooCommerce: weights have no thousands, a code may equal an id, and some rows cannot sell.
@@ -85,4 +50,4 @@ SELECT fresh(E'id,sku,price,stock,barcode\na,a,1,1,5012345678900.0\nb,b,1,1,5.01
 
 -- A stated byte order holds where no zero byte shows it.
 SELECT report(sku_store.import_bytes('products',
-    '\x8d2753f7002c4ef7683c000a0078002c0035', '{"encoding": "UTF-16BE"}'));
+    '\x8d2753f7002c4ef7683c000a0078002c0035', '{"encoding": "UTF-16BE", "untracked": true}'));

@@ -56,7 +56,7 @@ SELECT load('{"_id": "mug", "skus": [{"sku_id": "M-1", "price": 12}]}', '{"stock
 SELECT sell('T-S', 500);
 TABLE shelf;
 
--- A code that is typed in later, or rubbed out, does not make another SKU.
+-- A code that is typed in later renames its SKU.  One that is rubbed out changes nothing.
 DELETE FROM products;
 SELECT load(tee(',5'));
 SELECT hold('h3', 'tee_s', 5);
@@ -71,7 +71,7 @@ TABLE listing;
 CREATE FUNCTION mug(more jsonb) RETURNS text
 RETURN ('{"id": "mug", "variants": [{"sku": "M-1", "price": 12, "stock": 3}]}' || more)::text;
 CREATE FUNCTION status_after(data text) RETURNS text LANGUAGE sql AS $$
-    SELECT import('products', data);
+    SELECT import('products', data, '{"mode": "replace"}');
     SELECT doc #>> '{skus,0,status}' FROM products WHERE id = 'mug';
 $$;
 SELECT field, status_after(mug(jsonb_build_object(field, no))),

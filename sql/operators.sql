@@ -22,7 +22,7 @@ ORDER BY number::text;
 SELECT matches('{}', '{"a": {"$type": "date"}}');
 
 -- A wrapper matches what import makes of it, and a stored wrapper.
-SELECT import('products', '{"_id": {"$oid": "65a000000000000000000001"}, "price": 1,
+SELECT import('products', '{"_id": {"$oid": "65a000000000000000000001"}, "price": 1, "stock": null,
     "brand": {"$oid": "65b0"}, "at": {"$date": {"$numberLong": "1704067200000"}},
     "refs": [{"$oid": "aa"}, {"$oid": "bb"}]}') -> 'created';
 SELECT outcome FROM put_product('products', document('wrapped', variant('red/s'))

@@ -44,7 +44,7 @@ CREATE FUNCTION learn(name text, VARIADIC spellings text[]) RETURNS text LANGUAG
 BEGIN
     PERFORM import('products', jsonb_build_object('_id', name, 'skus', jsonb_agg(
         jsonb_build_object('attrs', jsonb_build_object(name, spelling), 'price', 1)))::text,
-        '{"learn": true}') FROM unnest(spellings) AS spelling;
+        '{"learn": true, "untracked": true, "mode": "replace"}') FROM unnest(spellings) AS spelling;
     RETURN codes(name);
 END $$;
 SELECT learn('shirt', 'S', 'M', 'L', 'XL', 'XS');

@@ -6,7 +6,7 @@ LANGUAGE c VOLATILE PARALLEL UNSAFE
 AS 'MODULE_PATHNAME', 'sku_import';
 
 COMMENT ON FUNCTION sku_store.import(regclass, text, jsonb) IS
-'Stores the products of a JSON, Shopify, WooCommerce, Magento, feed or plain CSV file, and returns a report. Options: format, learn, on_error, mode, stock, counted_at, dry_run, fields, decimal.';
+'Stores the products of a JSON or CSV file, and returns a report. Options: format, learn, on_error, mode, stock, counted_at, untracked, backorders, dry_run, fields, decimal.';
 
 CREATE FUNCTION sku_store.import_bytes(catalog regclass, data bytea, options jsonb DEFAULT '{}')
 RETURNS jsonb

@@ -81,6 +81,13 @@ cell_text(const char *cell)
 	return cell[0] == '\'' && could_be_misread(cell + 1) ? cell + 1 : cell;
 }
 
+const char *
+cell_code(const char *cell)
+{
+	return cell[0] == '\'' && cell[1] >= '0' && cell[1] <= '9' ? cell + 1 :
+																 cell_text(cell);
+}
+
 JsonbValue
 cell_value(const char *cell, AmountStyle *style)
 {
@@ -123,21 +130,22 @@ cell_is_spoilt_code(const char *text)
 }
 
 JsonbValue
-cell_list(const char *text)
+cell_list(const char *text, char separator)
 {
+	char between[] = {separator, ' ', '\t', '\r', '\n', '\0'};
 	JsonbValue list = jv_array();
 	char *item = palloc(strlen(text) + 1);
 
-	while (*(text += strspn(text, "," SPACES)) != '\0')
+	while (*(text += strspn(text, between)) != '\0')
 	{
 		int len = 0;
 
-		for (; *text != '\0' && *text != ','; text++)
+		for (; *text != '\0' && *text != separator; text++)
 		{
-			text += text[0] == '\\' && text[1] == ',';
+			text += text[0] == '\\' && text[1] == separator;
 			item[len++] = *text;
 		}
-		while (strchr(SPACES, item[len - 1]) != NULL)
+		while (len > 0 && strchr(SPACES, item[len - 1]) != NULL)
 			len--;
 		jv_append(&list, jv_string_len(item, len));
 		item += len;

@@ -4,8 +4,9 @@
  */
 #include "postgres.h"
 
+#include <iconv.h>
+
 #include "mb/pg_wchar.h"
-#include "miscadmin.h"
 
 #include "formats/text.h"
 
@@ -37,41 +38,28 @@ line_at(const char *data, int offset)
 	return line;
 }
 
-static pg_wchar
-utf16_unit(const char *bytes, bool big_endian)
-{
-	const unsigned char *pair = (const unsigned char *) bytes;
-
-	return big_endian ? pair[0] << 8 | pair[1] : pair[1] << 8 | pair[0];
-}
-
 /* PostgreSQL has no conversion from UTF-16, which is what Excel calls Unicode. */
 static FileText
-decode_utf16(FileText file, bool big_endian)
+decode_utf16(FileText file, const char *name)
 {
-	char *utf8 = palloc((Size) file.len / 2 * 3 + 1);
-	int len = 0;
+	size_t unread = file.len;
+	size_t room = unread / 2 * 3;
+	char *in = unconstify(char *, file.data);
+	char *utf8 = palloc(room + 1);
+	char *out = utf8;
+	iconv_t converter = iconv_open("UTF-8", name);
 
-	for (int i = 0; i < file.len; i += 2)
-	{
-		pg_wchar c = i + 1 < file.len ? utf16_unit(file.data + i, big_endian) : 0;
-
-		CHECK_FOR_INTERRUPTS();
-		if (is_utf16_surrogate_first(c) && i + 3 < file.len &&
-			is_utf16_surrogate_second(utf16_unit(file.data + i + 2, big_endian)))
-		{
-			i += 2;
-			c = surrogate_pair_to_codepoint(c, utf16_unit(file.data + i, big_endian));
-		}
-		if (c == 0 || is_utf16_surrogate_first(c) || is_utf16_surrogate_second(c))
-			ereport(ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
-					errmsg("line %d of the file is not valid UTF-16 text",
-						   line_at(utf8, len)),
-					errhint("Save the file as UTF-8."));
-		unicode_to_utf8(c, (unsigned char *) utf8 + len);
-		len += pg_utf_mblen((unsigned char *) utf8 + len);
-	}
-	return (FileText){utf8, len};
+	if ((intptr_t) converter == -1)
+		ereport(ERROR, errcode(ERRCODE_SYSTEM_ERROR),
+				errmsg("could not convert from %s: %m", name));
+	iconv(converter, &in, &unread, &out, &room);
+	iconv_close(converter);
+	if (unread > 0)
+		ereport(ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
+				errmsg("line %d of the file is not valid UTF-16 text",
+					   line_at(utf8, (int) (out - utf8))),
+				errhint("Save the file as UTF-8."));
+	return (FileText){utf8, (int) (out - utf8)};
 }
 
 static FileText
@@ -84,7 +72,8 @@ decode_server_encoding(FileText file, int encoding)
 		ereport(
 			ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
 			errmsg("line %d of the file has a zero byte", line_at(file.data, valid)),
-			errhint("Text cannot hold one. Remove it, or save the file as UTF-8."));
+			errhint(
+				"Text cannot hold one. If the file is UTF-16, say so: {\"encoding\": \"UTF-16LE\"}."));
 	if (valid < file.len)
 		ereport(
 			ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
@@ -99,14 +88,11 @@ decode_server_encoding(FileText file, int encoding)
 	return utf8 == file.data ? file : (FileText){utf8, (int) strlen(utf8)};
 }
 
-/* The server's number for the encoding; -1 for UTF-16. */
 static int
 encoding_by_name(const char *name)
 {
 	int encoding = pg_char_to_encoding(name);
 
-	if (pg_strncasecmp(name, "utf-16", 6) == 0 || pg_strncasecmp(name, "utf16", 5) == 0)
-		return -1;
 	if (encoding < 0 && pg_strncasecmp(name, "cp", 2) == 0)
 		encoding = pg_char_to_encoding(psprintf("win%s", name + 2));
 	if (encoding < 0)
@@ -114,46 +100,66 @@ encoding_by_name(const char *name)
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("unknown encoding \"%s\"", clipped(name)),
 			errhint(
-				"Use one of PostgreSQL's names, such as UTF8, WIN1252, GB18030 or SJIS."));
+				"Use UTF-16LE, UTF-16BE, or one of PostgreSQL's names, such as UTF8, WIN1252, GB18030 or SJIS."));
 	return encoding;
 }
 
-static void
-refuse_packed_file(FileText file)
+/* A document begins with its length, in little-endian, and ends with a zero. */
+static bool
+is_bson(FileText file)
 {
-	if (starts_with(file, "PK\x03\x04") || starts_with(file, "\xD0\xCF\x11\xE0") ||
-		starts_with(file, "\x1F\x8B"))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the file is a workbook or an archive, not text"),
-				errhint("Save the sheet as CSV, or unpack the archive."));
+	const unsigned char *bytes = (const unsigned char *) file.data;
+	int len =
+		file.len > 4 && bytes[3] == 0 ? bytes[0] | bytes[1] << 8 | bytes[2] << 16 : 0;
+
+	return len > 4 && len <= file.len && bytes[len - 1] == 0 && bytes[4] < ' ' &&
+		   bytes[5 % file.len] != 0;
 }
 
-/* Goes by the byte-order mark; or else by the encoding's name; or else guesses. */
-static bool
-is_big_endian(FileText file, const char *name)
+static void
+refuse_binary_file(FileText file)
 {
-	const char *suffix = name != NULL ? name + strlen(name) - 2 : "";
+	static const struct
+	{
+		const char *start;
+		const char *kind;
+		const char *hint;
+	} kinds[] = {
+		{"PK\x03\x04", "a workbook or a ZIP archive",
+		 "Save the sheet as CSV, or convert it: xlsx2csv products.xlsx products.csv"},
+		{"\xD0\xCF\x11\xE0", "an Excel 97 workbook",
+		 "Save the sheet as CSV, or convert it: xls2csv -d utf-8 -b '' products.xls > products.csv"},
+		{"\x1F\x8B", "compressed", "Unpack it: gunzip products.csv.gz"},
+		{"\x6D\xE2\x99\x81", "an archive of mongodump",
+		 "Restore it, and export the collection with mongoexport."}};
 
-	if (starts_with(file, "\xFE\xFF") || starts_with(file, "\xFF\xFE"))
-		return file.data[0] == '\xFE';
-	if (pg_strcasecmp(suffix, "be") == 0 || pg_strcasecmp(suffix, "le") == 0)
-		return pg_strcasecmp(suffix, "be") == 0;
-	return file.len > 1 && file.data[0] == '\0';
+	for (size_t i = 0; i < lengthof(kinds); i++)
+		if (starts_with(file, kinds[i].start))
+			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+					errmsg("the file is %s, which import does not read", kinds[i].kind),
+					errhint("%s", kinds[i].hint));
+	if (is_bson(file))
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("the file is BSON, which import does not read"),
+				errhint("Convert it: bsondump --outFile products.json products.bson"));
 }
 
 /* A byte-order mark overrules the named encoding. */
 FileText
-decode_bytes(const char *bytes, int len, const char *encoding_name)
+decode_bytes(const char *bytes, int len, const char *name)
 {
 	FileText file = {bytes, len};
-	int encoding = encoding_name != NULL ? encoding_by_name(encoding_name) : PG_UTF8;
 
-	refuse_packed_file(file);
-	if (starts_with(file, UTF8_MARK))
-		return decode_skip_mark(decode_server_encoding(file, PG_UTF8));
-	if (encoding < 0 || starts_with(file, "\xFE\xFF") ||
-		starts_with(file, "\xFF\xFE") ||
-		(len > 1 && (bytes[0] == '\0' || bytes[1] == '\0')))
-		return decode_skip_mark(decode_utf16(file, is_big_endian(file, encoding_name)));
-	return decode_skip_mark(decode_server_encoding(file, encoding));
+	if (starts_with(file, "\xFF\xFE") || starts_with(file, "\xFE\xFF"))
+		name = *bytes == '\xFF' ? "UTF-16LE" : "UTF-16BE";
+	else if (starts_with(file, UTF8_MARK) || name == NULL)
+		name = "UTF8";
+
+	if (pg_strcasecmp(name, "UTF-16LE") == 0 || pg_strcasecmp(name, "UTF-16BE") == 0)
+	{
+		file = decode_utf16(file, name);
+		name = "UTF8";
+	}
+	refuse_binary_file(file);
+	return decode_skip_mark(decode_server_encoding(file, encoding_by_name(name)));
 }

@@ -10,6 +10,7 @@
 #include "formats/moment.h"
 #include "support/compat.h"
 
+#define DIGITS "0123456789"
 #define DATE_PARTS 3
 #define MAX_PART_DIGITS 4
 
@@ -38,37 +39,66 @@ add_reading(int year, int month, int day, const char *time, TimestampTz *earlies
 	*latest = Max(*latest, moment);
 }
 
-bool
-moment_read(const char *text, bool is_end, TimestampTz *earliest, TimestampTz *latest)
+/* Returns what follows the date's three numbers, or NULL. */
+static const char *
+take_parts(const char *text, int *parts)
 {
-	bool year_first = strspn(text, "0123456789") == MAX_PART_DIGITS;
-	int parts[DATE_PARTS];
+	static const char *const endings[DATE_PARTS] = {"年", "月", "日"};
 
 	for (int i = 0; i < DATE_PARTS; i++)
 	{
-		size_t digits;
+		size_t digits = strspn(text, DIGITS);
 
-		if (i > 0 && (*text == '\0' || strchr("-/.", *text++) == NULL))
-			return false;
-		digits = strspn(text, "0123456789");
 		if (digits == 0 || digits > MAX_PART_DIGITS)
-			return false;
+			return NULL;
 		parts[i] = strtoint(text, NULL, 10);
 		text += digits;
+		if (strncmp(text, endings[i], strlen(endings[i])) == 0)
+			text += strlen(endings[i]);
+		else if (i < DATE_PARTS - 1 &&
+				 (*text == '\0' || strchr("-/.", *text++) == NULL))
+			return NULL;
 	}
-	if (*text == '\0' && is_end)
-		text = " 24:00";
+	return text;
+}
+
+void
+moment_observe(DayOrder *order, const char *text)
+{
+	int parts[DATE_PARTS];
+
+	if (strspn(text, DIGITS) == MAX_PART_DIGITS || take_parts(text, parts) == NULL)
+		return;
+	order->day_first |= parts[0] > MONTHS_PER_YEAR;
+	order->month_first |= parts[1] > MONTHS_PER_YEAR;
+}
+
+bool
+moment_read(const DayOrder *order, const char *text, bool is_end, TimestampTz *earliest,
+			TimestampTz *latest)
+{
+	size_t digits = strspn(text, DIGITS);
+	int parts[DATE_PARTS];
+	const char *time = take_parts(text, parts);
+
+	if (time == NULL)
+		return false;
+	if (*time == '\0' && is_end)
+		time = " 24:00";
 
 	*earliest = DT_NOEND;
 	*latest = DT_NOBEGIN;
-	if (year_first)
-		add_reading(parts[0], parts[1], parts[2], text, earliest, latest);
+	if (digits == MAX_PART_DIGITS)
+		add_reading(parts[0], parts[1], parts[2], time, earliest, latest);
 	else
 	{
 		int year = parts[2] < 100 ? 2000 + parts[2] : parts[2];
 
-		add_reading(year, parts[0], parts[1], text, earliest, latest);
-		add_reading(year, parts[1], parts[0], text, earliest, latest);
+		/* Those who write points put the day first. */
+		if (order->month_first || (!order->day_first && text[digits] != '.'))
+			add_reading(year, parts[0], parts[1], time, earliest, latest);
+		if (order->day_first || !order->month_first)
+			add_reading(year, parts[1], parts[0], time, earliest, latest);
 	}
 	return *earliest <= *latest;
 }

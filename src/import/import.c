@@ -8,7 +8,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "import/import.h"
+#include "import/options.h"
 #include "support/call.h"
 #include "support/trial.h"
 
@@ -31,33 +31,69 @@ refuse_repeated_id(Import *import, Draft *draft)
 }
 
 static void
-take_draft(Draft *draft, void *taker)
+queue_draft(Import *import, Draft *draft)
 {
-	Import *import = taker;
-	JsonbValue *skus = draft_skus(draft);
-
 	CHECK_FOR_INTERRUPTS();
-	if (by_code_postpone(import, draft))
-		return;
 	import->file.line = draft->origin.line;
-	import->file.report.products++;
-	import->file.report.skus += skus != NULL ? jv_length(skus) : 0;
-
-	draft_tidy(draft);
+	draft_tidy(import, draft);
+	import->report.products++;
+	import->report.skus += draft_skus(draft) != NULL ? jv_length(draft_skus(draft)) : 0;
 	if (draft->origin.product != NULL)
 		refuse_repeated_id(import, draft);
-	if (!draft->faulty && import->file.options.learn)
+	if (!draft->faulty && import->options.learn)
 		draft_learn(import, draft);
 
 	if (draft->faulty)
-		import->file.report.skipped++;
+		import->report.skipped++;
 	else
+	{
+		shared_codes_note(import, draft);
 		queue_add(import->queue, draft);
+	}
 
 	import->file.line = 0;
-	if (import->file.report.products % PROGRESS_PRODUCTS == 0)
+	if (import->report.products % PROGRESS_PRODUCTS == 0)
 		ereport(NOTICE,
-				errmsg("read %lld products", (long long) import->file.report.products));
+				errmsg("read %lld products", (long long) import->report.products));
+}
+
+static void
+take_draft(Draft *draft, void *import)
+{
+	if (!by_code_postpone(import, draft))
+		queue_draft(import, draft);
+}
+
+/* Shopify has both JSON and sheets. */
+static bool
+is_json(const Reading *file)
+{
+	const char *named = file->mapping.wishes.format;
+
+	if (named != NULL && strcmp(named, "shopify") != 0)
+		return strcmp(named, "json") == 0;
+	return json_file_detect(file->text);
+}
+
+/* Beside prices, or where it has changed something, a file need not be meant as a
+ * count. */
+static void
+report_kept_stock(Import *import)
+{
+	const Mapping *mapping = &import->file.mapping;
+
+	if (import->kept_stock && !mapping_has(mapping, ROLE_PRICE) &&
+		import->report.created + import->report.updated == 0)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg(
+				"the file has only quantities to apply, and the option \"stock\" keeps the stored ones"),
+			errhint(
+				"For a count of the shelf, give {\"stock\": \"on_hand\"}; for the sellable stock, \"replace\"."));
+	if (import->kept_other_stock)
+		report_once(
+			&import->report, mapping->line,
+			"the file's quantities were left unused, because the option \"stock\" is \"keep\"; \"on_hand\" or \"replace\" applies them");
 }
 
 /* Returns whether what it did is to be kept. */
@@ -67,21 +103,23 @@ run_stages(void *argument)
 	Import *import = argument;
 
 	import->queue = queue_create(import->file.text.len);
-	if (import->file.options.merge)
+	if (import->options.mode == MODE_MERGE)
 		import->coded_rows = queue_create(import->file.text.len);
-	readers_read(&import->file);
+	import->codes = shared_codes_create(import->file.text.len);
+	(is_json(&import->file) ? json_read : sheet_read)(&import->file);
 	import->file.line = 0;
 	if (import->coded_rows != NULL)
-		by_code_hand_over(import);
-	if (import->file.report.products == 0)
-		report_once(&import->file.report, 1, "the file has no products");
+		by_code_hand_over(import, queue_draft);
+	if (import->report.products == 0)
+		report_once(&import->report, 1, "the file has no products");
 
 	learn_finish(import);
 	load_queue(import);
 	queue_end(import->queue);
-	if (import->file.report.errors.count > 0 && !import->file.options.skip_errors)
-		report_raise(&import->file.report);
-	return !import->file.options.dry_run;
+	if (import->report.errors.count > 0 && !import->options.skip_errors)
+		report_raise(&import->report);
+	report_kept_stock(import);
+	return !import->options.dry_run;
 }
 
 static void
@@ -130,30 +168,32 @@ import_file(FunctionCallInfo fcinfo, bool is_bytes)
 	context = AllocSetContextCreate(caller, "import", ALLOCSET_DEFAULT_SIZES);
 	SPI_connect();
 	MemoryContextSwitchTo(context);
-	import.file.options = options_parse(PG_GETARG_JSONB_P(2));
+	import.options = options_parse(PG_GETARG_JSONB_P(2), &import.file.mapping.wishes);
 	import.catalog = catalog_open(PG_GETARG_OID(0));
 	import.max_skus = catalog_max_skus(import.catalog);
-	import.file.text = file_argument(fcinfo, is_bytes, &import.file.options);
-	import.file.amounts.declared_mark = import.file.options.decimal_mark;
+	import.file.text = file_argument(fcinfo, is_bytes, &import.options);
+	import.file.mapping.wishes.locations = import.catalog->settings->locations;
+	import.file.mapping.report = &import.report;
+	import.file.mapping.amounts.declared_mark = import.options.decimal_mark;
 	import.id_lines = string_map_create();
 	import.file.scratch = AllocSetContextCreate(context, "import product", 64 * 1024,
 												64 * 1024, ALLOCSET_DEFAULT_MAXSIZE);
-	report_init(&import.file.report);
-	import.file.report.lists_changes =
-		import.file.options.merge || import.file.options.counts;
+	report_init(&import.report);
+	import.report.lists_changes =
+		import.options.mode == MODE_MERGE || import.options.counts;
 	import.stocktake =
-		stocktake_begin(import.catalog, REASON_IMPORT, import.file.options.counted_at);
-	import.stocktake->dry_run = import.file.options.dry_run;
+		stocktake_begin(import.catalog, REASON_IMPORT, import.options.counted_at);
+	import.stocktake->dry_run = import.options.dry_run;
 
 	error_context_stack = &callback;
-	if (import.file.options.dry_run && import.file.options.learn)
+	if (import.options.dry_run && import.options.learn)
 		trial_run(run_stages, &import);
 	else
 		run_stages(&import);
 	error_context_stack = callback.previous;
 
 	SPI_finish();
-	report = report_to_jsonb(&import.file.report);
+	report = report_to_jsonb(&import.report);
 	MemoryContextDelete(context);
 	PG_RETURN_JSONB_P(report);
 }

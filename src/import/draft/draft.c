@@ -23,14 +23,6 @@ draft_is_blank(const JsonbValue *value)
 	return true;
 }
 
-bool
-draft_is_tracked(const JsonbValue *sku)
-{
-	JsonbValue stock;
-
-	return jv_field(sku, "stock", &stock) && !draft_is_blank(&stock);
-}
-
 /* Malformed ones count, so that they are reported. */
 bool
 draft_has_attrs(const JsonbValue *sku)
@@ -41,14 +33,31 @@ draft_has_attrs(const JsonbValue *sku)
 		   (!jv_is_object(&attrs) || jv_length(&attrs) > 0);
 }
 
+SkuNote
+draft_note(const Draft *draft, int sku_index)
+{
+	if (sku_index < list_length(draft->notes))
+		return *(SkuNote *) list_nth(draft->notes, sku_index);
+	return (SkuNote){draft->origin.line, NOT_GIVEN, NOT_GIVEN};
+}
+
+SkuNote *
+draft_edit_note(Draft *draft, int sku_index)
+{
+	while (list_length(draft->notes) <= sku_index)
+	{
+		SkuNote *note = palloc(sizeof(SkuNote));
+
+		*note = draft_note(draft, sku_index);
+		draft->notes = lappend(draft->notes, note);
+	}
+	return list_nth(draft->notes, sku_index);
+}
+
 Origin
 draft_sku_origin(const Draft *draft, int sku_index)
 {
-	Origin origin = draft->origin;
-
-	if (sku_index < list_length(draft->sku_lines))
-		origin.line = list_nth_int(draft->sku_lines, sku_index);
-	return origin;
+	return (Origin){draft_note(draft, sku_index).line, draft->origin.product};
 }
 
 JsonbValue *
@@ -69,85 +78,20 @@ draft_fault(Draft *draft, int line, const char *hint, const char *format, ...)
 	char *message;
 
 	FORMAT_ARGUMENTS(message, format);
-	report_error(&draft->reading->report, (Origin){line, draft->origin.product},
-				 message, hint);
+	report_error(draft->report, (Origin){line, draft->origin.product}, message, hint);
 	draft->faulty = true;
-}
-
-/* Leaves a number, turns a string into the one that it spells, or reports why not. */
-bool
-draft_read_amount(Draft *draft, int line, const char *name, JsonbValue *value,
-				  AmountKind kind)
-{
-	AmountStyle *style = &draft->reading->amounts;
-	bool had_currency = style->currency != 0;
-	Numeric number;
-
-	if (value->type == jbvNumeric)
-		return true;
-	switch (value->type == jbvString ?
-				amount_read(style, jv_cstring(value), kind, &number) :
-				AMOUNT_INVALID)
-	{
-		case AMOUNT_ASSUMED:
-			report_once(
-				&draft->reading->report, line,
-				"nothing shows which decimal mark the file has, so check numbers such as this line's %s, or give the option \"decimal\"",
-				name);
-			/* fall through */
-		case AMOUNT_OK:
-			if (!had_currency && style->currency != 0)
-				report_once(&draft->reading->report, line,
-							"currencies, as in %s, are left out of prices",
-							jv_describe(value));
-			*value = jv_numeric(number);
-			return true;
-		case AMOUNT_INVALID:
-			draft_fault(draft, line, NULL, "%s %s is not a number", name,
-						jv_describe(value));
-			break;
-		case AMOUNT_AMBIGUOUS:
-			draft_fault(
-				draft, line,
-				"Name the file's decimal mark: {\"decimal\": \".\"} or {\"decimal\": \",\"}.",
-				"%s %s is ambiguous: it may have decimals or a thousands separator",
-				name, jv_describe(value));
-			break;
-		case AMOUNT_OTHER_CURRENCY:
-			draft_fault(draft, line, NULL,
-						"%s %s is in another currency than earlier prices", name,
-						jv_describe(value));
-			break;
-	}
-	return false;
-}
-
-/* For a SKU that the shop does not count.  "quantity" is the file's, or NULL. */
-void
-draft_untrack(Draft *draft, int line, JsonbValue *sku, const JsonbValue *quantity)
-{
-	char *units = quantity != NULL ? attr_value_spelling(quantity) : NULL;
-
-	if (units != NULL && *units != '\0' && strcmp(units, "0") != 0)
-		report_warning(
-			&draft->reading->report, (Origin){line, draft->origin.product},
-			"quantity %s was left out, because the SKU has no inventory tracker",
-			clipped(units));
-	else
-		report_once(&draft->reading->report, line,
-					"SKUs without an inventory tracker have untracked stock");
-	jv_set(sku, "stock", jv_null());
 }
 
 /* Is this a field that describes one SKU, even where all have the same? */
 static bool
 stays_on_sku(const JsonbValue *name)
 {
-	static const char *const names[] = {"sku_id", "attrs",		"price",
-										"stock",  "status",		"barcode",
-										"image",  "cost",		"compare_at_price",
-										"skus",	  "_id",		"id",
-										"sku",	  "shopify_id", "woocommerce_id"};
+	static const char *const names[] = {"sku_id",	  "attrs",		"price",
+										"stock",	  "status",		"barcode",
+										"image",	  "cost",		"compare_at_price",
+										"skus",		  "_id",		"id",
+										"sku",		  "shopify_id", "woocommerce_id",
+										"sale_window"};
 
 	for (size_t i = 0; i < lengthof(names); i++)
 		if (jv_is_string(name, names[i]))
@@ -168,8 +112,8 @@ all_have(JsonbValue *skus, const JsonbValue *name, const JsonbValue *value)
 	return true;
 }
 
-/* Moves to the product each free field that all of its SKUs share; false if none. */
-bool
+/* Moves to the product each free field that all of its SKUs share. */
+void
 draft_hoist_shared_fields(Draft *draft)
 {
 	JsonbValue *skus = draft_skus(draft);
@@ -181,7 +125,7 @@ draft_hoist_shared_fields(Draft *draft)
 	JvScan scan;
 
 	if (skus == NULL || jv_length(skus) == 0 || !jv_is_object(jv_edit_element(skus, 0)))
-		return false;
+		return;
 
 	scan = jv_scan(jv_edit_element(skus, 0));
 	while (jv_next(&scan, &name, &value))
@@ -194,13 +138,12 @@ draft_hoist_shared_fields(Draft *draft)
 		jv_set_len(&shared, JV_BYTES(&name), value);
 		if (jv_field_len(&draft->doc, JV_BYTES(&name), &present))
 			continue;
-		draft->hoisted = lappend(draft->hoisted, makeString(jv_cstring(&name)));
+		draft->hoisted = lappend(draft->hoisted, jv_cstring(&name));
 		jv_set_len(&added, JV_BYTES(&name), value);
 	}
 	for (int i = 0; i < jv_length(skus); i++)
 		jv_remove_fields(jv_edit_element(skus, i), &shared);
 	jv_add_fields(&draft->doc, &added);
-	return jv_length(&shared) > 0;
 }
 
 /* Gives hoisted fields back to the SKUs. */
@@ -213,8 +156,8 @@ draft_lower_fields(Draft *draft, const List *names)
 	ListCell *cell;
 
 	foreach(cell, names)
-		if (jv_field(&draft->doc, strVal(lfirst(cell)), &value))
-			jv_set(&fields, strVal(lfirst(cell)), value);
+		if (jv_field(&draft->doc, lfirst(cell), &value))
+			jv_set(&fields, lfirst(cell), value);
 	if (jv_length(&fields) == 0)
 		return;
 	jv_remove_fields(&draft->doc, &fields);

@@ -41,8 +41,8 @@ character_bytes(const char *text)
 	return pg_utf_mblen((const unsigned char *) text);
 }
 
-static char *
-fold(const char *spelling)
+char *
+naming_fold(const char *spelling)
 {
 	return spelling_fold(spelling, (int) strlen(spelling));
 }
@@ -113,7 +113,7 @@ symbol_word(pg_wchar before, pg_wchar symbol, pg_wchar after)
 char *
 naming_code(const char *spelling)
 {
-	char *folded = fold(spelling);
+	char *folded = naming_fold(spelling);
 	pg_wchar before = 0;
 	bool new_word = false;
 	StringInfoData code;
@@ -156,7 +156,7 @@ naming_code(const char *spelling)
 char *
 naming_field(const char *spelling)
 {
-	char *name = fold(spelling);
+	char *name = naming_fold(spelling);
 	char *end = name;
 	bool new_word = false;
 
@@ -206,7 +206,9 @@ naming_rank(const char *words, const char *key)
 	{
 		size_t found = strcspn(words, "|");
 
-		if (found == len && strncmp(words, key, len) == 0)
+		if (found > 0 && words[found - 1] == '*' ?
+				strncmp(words, key, found - 1) == 0 :
+				found == len && strncmp(words, key, len) == 0)
 			return rank;
 		words += found + (words[found] == '|');
 	}
@@ -216,13 +218,13 @@ naming_rank(const char *words, const char *key)
 bool
 naming_says(const char *cell, const char *words)
 {
-	return naming_is_among(words, fold(cell_text(cell)));
+	return naming_is_among(words, naming_fold(cell_text(cell)));
 }
 
 const char *const *
 naming_synonyms(const char *spelling)
 {
-	char *folded = fold(spelling);
+	char *folded = naming_fold(spelling);
 
 	for (size_t i = 0; i < lengthof(synonyms); i++)
 		for (const char *const *name = synonyms[i]; *name != NULL; name++)

@@ -13,6 +13,7 @@
 /* A longer header or field name has no meaning for us. */
 #define MAX_NAME_BYTES 1000
 
+extern char *naming_fold(const char *spelling);
 extern char *naming_code(const char *spelling);
 
 /* NULL if the spelling has no ASCII form. */
@@ -33,7 +34,7 @@ extern char *naming_field(const char *spelling);
 /* The words in lower case, run together, with "#" for what goes to *number. */
 extern char *naming_compact(const char *spelling, int *number);
 
-/* The place of "key" among words that stand between "|", or -1. */
+/* The place of "key" among words that stand between "|", or -1.  "a*" is a prefix. */
 extern int naming_rank(const char *words, const char *key);
 
 static inline bool

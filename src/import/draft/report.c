@@ -8,10 +8,6 @@
 
 #define MAX_LISTED 10000
 #define MAX_RAISED 100
-#define MAX_SOURCE_NAMES 20
-
-const char *const source_fields[SOURCES] = {"_id", "sku_id", "price", "stock",
-											"status"};
 
 typedef struct Remark
 {
@@ -89,23 +85,6 @@ report_once(Report *report, int line, const char *format, ...)
 	pfree(message);
 }
 
-void
-report_source(Report *report, Source source, const char *name)
-{
-	List **names = &report->sources[source];
-	MemoryContext caller;
-	ListCell *cell;
-
-	foreach(cell, *names)
-		if (strcmp(lfirst(cell), name) == 0)
-			return;
-	if (list_length(*names) == MAX_SOURCE_NAMES)
-		return;
-	caller = MemoryContextSwitchTo(report->context);
-	*names = lappend(*names, pstrdup(name));
-	MemoryContextSwitchTo(caller);
-}
-
 static int
 compare_remarks(const ListCell *a, const ListCell *b)
 {
@@ -152,7 +131,10 @@ report_raise(Report *report)
 					  errors->count, (long long) errors->count),
 		errdetail_internal("%s", detail.data),
 		errhint(
-			"The option \"on_error\": \"skip\" leaves out the bad products, and \"learn\": true defines missing attributes and values."));
+			"%s",
+			report->advice != NULL ?
+				report->advice :
+				"The option \"on_error\": \"skip\" leaves out the bad products, and \"learn\": true defines missing attributes and values."));
 }
 
 static void
@@ -180,29 +162,14 @@ set_remarks(JsonbValue *result, const char *name, Remarks *remarks)
 			   jv_integer(remarks->count - MAX_LISTED));
 }
 
-static JsonbValue
-sources_to_object(const Report *report)
-{
-	JsonbValue object = jv_object();
-
-	for (int i = 0; i < SOURCES; i++)
-	{
-		JsonbValue *names = jv_set(&object, source_fields[i], jv_array());
-		ListCell *cell;
-
-		foreach(cell, report->sources[i])
-			jv_append(names, jv_string(lfirst(cell)));
-	}
-	return object;
-}
-
 Jsonb *
 report_to_jsonb(Report *report)
 {
 	JsonbValue result = jv_object();
 
 	jv_set(&result, "format", jv_string(report->format));
-	jv_set(&result, "fields", sources_to_object(report));
+	jv_set(&result, "fields", report->fields);
+	jv_set(&result, "unread", report->unread);
 	jv_set(&result, "products", jv_integer(report->products));
 	jv_set(&result, "skus", jv_integer(report->skus));
 	jv_set(&result, "created", jv_integer(report->created));

@@ -24,20 +24,6 @@ typedef struct Remarks
 	int64 count; /* with those that found no room in the list */
 } Remarks;
 
-/* The fields of ours for which the report names the file's own. */
-typedef enum Source
-{
-	SOURCE_ID,
-	SOURCE_SKU_ID,
-	SOURCE_PRICE,
-	SOURCE_STOCK,
-	SOURCE_STATUS
-} Source;
-
-#define SOURCES (SOURCE_STATUS + 1)
-
-extern const char *const source_fields[SOURCES];
-
 typedef struct Report
 {
 	MemoryContext context;
@@ -54,7 +40,9 @@ typedef struct Report
 	Remarks changes;
 	bool lists_changes;
 	StringMap *said_once;
-	List *sources[SOURCES]; /* of char *: the file's names */
+	JsonbValue fields; /* the mapping */
+	JsonbValue unread;
+	const char *advice; /* for the hint of the error, or NULL */
 } Report;
 
 extern void report_init(Report *report);
@@ -68,8 +56,6 @@ extern void report_change(Report *report, Origin origin, const char *format, ...
 /* A warning about the whole file, listed where it first applies. */
 extern void report_once(Report *report, int line, const char *format, ...)
 	pg_attribute_printf(3, 4);
-
-extern void report_source(Report *report, Source source, const char *name);
 
 pg_noreturn extern void report_raise(Report *report);
 extern Jsonb *report_to_jsonb(Report *report);

@@ -47,7 +47,7 @@ step s_edit
 }
 step s_import
 {
-	SELECT sku_store.import('tinted', E'product_id,sku,tint,price\nd,s,Gray,5') -> 'created' AS created;
+	SELECT sku_store.import('tinted', E'product_id,sku,tint,price,stock\nd,s,Gray,5,unlimited') -> 'created' AS created;
 }
 step s_sell_a { SELECT outcome FROM sku_store.decrement_stock('tinted', 'a', 's'); }
 step s_sell_b { SELECT outcome FROM sku_store.decrement_stock('tinted', 'b', 's'); }

@@ -60,7 +60,7 @@ step edit_parts		{ SELECT matched_count FROM sku_store.update_many('parts', json
 step preview
 {
 	SELECT r -> 'created' AS created, r -> 'updated' AS updated
-	FROM sku_store.import('wares', E'id,sku,price,stock\np1,s,9,5', jsonb_build_object('dry_run', true)) AS r;
+	FROM sku_store.import('wares', E'id,sku,price,stock\np1,s,9,5', jsonb_build_object('mode', 'replace', 'dry_run', true)) AS r;
 }
 step end			{ ROLLBACK; }
 

@@ -1,0 +1,534 @@
+/*
+ * doubts.c
+ *		What a file may mean by the columns that no table knows.
+ *
+ * A resemblance never acts.  It refuses the file, even with "skip", and suggests the
+ * entry for "fields" that would settle it.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+#include "utils/memutils.h"
+
+#include "import/mapping/mapping.h"
+
+/* A name resembles a thing if it has a word of each list, and none of "unless". */
+typedef struct Resemblance
+{
+	const char *words[2];
+	const char *unless;
+} Resemblance;
+
+#define PRICE_WORDS                                                                    \
+	"price|prices|preis|prix|precio|preço|preco|prezzo|prijs|cena|pris|fiyat|giá|"   \
+	"цена|价|價|価|가격|판매가|netto|brutto"
+#define SALE_WORDS                                                                     \
+	"sale|special|promo|promotion|offer|discount|discounted|deal|oferta|offerta|"      \
+	"promocional|promoção|promocao|promocyjna|aktion|aktions|angebot|actie|促销|"  \
+	"活动|特价|折扣|优惠|秒杀|セール"
+#define NOT_THE_PRICE                                                                  \
+	"min|max|member|wholesale|history|cost|purchase|compare|old|original|was|ek|tax|"  \
+	"shipping|metafields|currency|成本|进货|采购|会员|批发|原价"
+
+static const Resemblance of_stock = {
+	{"stock|stocks|qty|quantity|quantities|inventory|hand|onhand|available|avail|units|"
+	 "left|remaining|balance|qnt|qtd|qtde|qte|qté|qta|qtà|quantité|quantite|quantità|"
+	 "quantita|quantidade|cantidad|existencia|existencias|inventario|estoque|giacenza|"
+	 "magazzino|bestand|lagerbestand|lager|menge|anzahl|voorraad|aantal|stok|ilość|"
+	 "stan|lượng|kho|остаток|количество|库存|庫存|在庫|数量|재고"},
+	"min|minimum|minimal|max|maximum|low|safety|threshold|alert|reorder|order|pack|box|"
+	"case|cart|per|net|sold|step|increment|code|id|date|value|price|cost|color|colour|"
+	"size|sizes|forecast|forecasted|incoming|outgoing|reserved|committed|prevista|"
+	"metafields|预警|上限|下限"};
+static const Resemblance of_price = {{PRICE_WORDS "|retail|rrp|msrp|mrp|pvp|vk"},
+									 NOT_THE_PRICE};
+static const Resemblance of_sale_price = {
+	{SALE_WORDS "|sales|final|current|selling|new|now|reduced|rebajado|indirimli",
+	 PRICE_WORDS},
+	NOT_THE_PRICE};
+static const Resemblance of_sale_alone = {
+	{"aktionspreis|actieprijs|aanbiedingsprijs|promo|oferta|offerta|promocional"},
+	"code|id|" NOT_THE_PRICE};
+static const Resemblance of_sale_start = {
+	{SALE_WORDS "|valid", "start|starts|from|begin|begins|von|ab|beginn|inicio|início|"
+						  "desde|début|debut|开始|開始"}};
+static const Resemblance of_sale_end = {
+	{SALE_WORDS "|valid",
+	 "end|ends|to|until|till|expires|expiry|bis|ende|fin|fim|hasta|"
+	 "结束|截止|終了"}};
+static const Resemblance of_discount = {{"discount|descuento|desconto|rabatt|折扣"},
+										NOT_THE_PRICE};
+static const Resemblance of_surcharge = {
+	{"surcharge|additional|extra|modifier|adjustment|delta|diff", "price|surcharge"}};
+static const Resemblance of_publishing = {
+	{"active|enabled|published|publish|visible|listed|sellable|online|live|show|上架"},
+	"tax|review|reviews|shipping|delivery|pickup|alert|price|attribute|only|home|"
+	"homepage|metafields"};
+static const Resemblance of_id = {
+	{"id|no|nr|number|code|ref|reference|item|article|key|"
+	 "model|código|codigo|codice|kod|编号|编码"}};
+
+static bool
+resembles(const Column *column, const Resemblance *thing)
+{
+	return column_has_word(column, thing->words[0]) &&
+		   (thing->words[1] == NULL || column_has_word(column, thing->words[1])) &&
+		   !column_has_word(column, thing->unless);
+}
+
+/* What all of a column's samples are, and what some are. */
+typedef struct Evidence
+{
+	bool numbers;
+	bool counts; /* whole numbers, too short for codes */
+	bool truths;
+	bool statuses;		/* other than yes and no */
+	bool any_something; /* other than the ways in which files say "none" */
+	bool any_number;
+	bool any_unsold; /* a "no", or such a status */
+} Evidence;
+
+#define MAX_LIKELY_UNITS 1000000
+#define RANK_SUGGESTED PG_INT32_MAX
+
+static Evidence
+evidence_of(const Column *column)
+{
+	MemoryContext memory =
+		AllocSetContextCreate(CurrentMemoryContext, "samples", ALLOCSET_SMALL_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(memory);
+	bool has_any = column->samples != NIL;
+	Evidence all = {has_any, has_any, has_any, has_any};
+	Use as_status = {ROLE_STATUS, .spec = &(Spec){0}};
+	ListCell *cell;
+
+	foreach(cell, column->samples)
+	{
+		JsonbValue text = jv_string(lfirst(cell));
+		AmountStyle style = {.usual_mark = '.'};
+		Numeric number = NULL;
+		AmountResult read = amount_read(&style, lfirst(cell), AMOUNT_MONEY, &number);
+		SkuStatus status = STATUS_IN_STOCK;
+		bool truth;
+		bool is_truth = words_truth(&as_status, &text, &truth);
+		bool is_status = words_status(&as_status, &text, &status);
+		int64 units;
+
+		all.numbers &= read != AMOUNT_INVALID;
+		all.any_number |= read != AMOUNT_INVALID;
+		all.counts &= number != NULL && number_to_integer(number, &units) &&
+					  units < MAX_LIKELY_UNITS;
+		all.truths &= is_truth;
+		all.statuses &= is_status && !is_truth;
+		all.any_unsold |= status != STATUS_IN_STOCK;
+		all.any_something |= !amount_is_zero(number) && !(is_truth && !truth) &&
+							 !naming_says(lfirst(cell), "none|null|n/a|-|[]|{}");
+	}
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(memory);
+	return all;
+}
+
+/* Not yet used, and not within something that is. */
+static bool
+is_open(const Column *column, const Level *level)
+{
+	for (const Column *part = column; part != level->list; part = part->parent)
+		if (part->is_settled || part->is_read ||
+			(part != column && column_has_word(part, OTHER_THINGS)))
+			return false;
+	return *column->key != '\0';
+}
+
+static bool
+lacks(const Mapping *mapping, const Level *level, Role role)
+{
+	return level->uses[role] == NIL && !mapping->is_declined[role];
+}
+
+static bool
+has_same_samples(const Column *a, const Column *b)
+{
+	ListCell *x;
+	ListCell *y;
+
+	forboth(x, a->samples, y, b->samples)
+		if (strcmp(lfirst(x), lfirst(y)) != 0)
+			return false;
+	return list_length(a->samples) == list_length(b->samples);
+}
+
+/* The member of a list's objects that has words, and names an attribute if "of_attr".
+ */
+static Column *
+member_of_words(const Column *list, const Column *other, bool of_attr)
+{
+	ListCell *cell;
+
+	foreach(cell, list->members)
+	{
+		Column *member = lfirst(cell);
+
+		if (member != other && member->samples != NIL &&
+			!column_has_word(member, "id|image|img|url") &&
+			(of_attr ? naming_means_attr(linitial(member->samples)) :
+					   !evidence_of(member).numbers))
+			return member;
+	}
+	return NULL;
+}
+
+/* "leeds" for "Stock Leeds" and "Leeds qty" */
+static const char *
+location_within(const Column *column)
+{
+	char *words = naming_field(column->name);
+	char *first = strchr(words, '_');
+	char *last = strrchr(words, '_');
+
+	if (first != NULL &&
+		naming_is_among(of_stock.words[0], pnstrdup(words, first - words)))
+		return first + 1;
+	if (last != NULL && naming_is_among(of_stock.words[0], last + 1))
+		*last = '\0';
+	return words;
+}
+
+/* Quantities may be within an object, or in a list with one for each location. */
+static bool
+doubt_stock(Mapping *mapping, Level *level, Column *column, Evidence evidence)
+{
+	const Use *first = level_use(level, ROLE_STOCK);
+	bool is_listed = column_is_listed(column, level);
+	Use *use;
+
+	if (!evidence.any_number || !resembles(column, &of_stock) ||
+		mapping->is_declined[ROLE_STOCK])
+		return false;
+	if (first != NULL ? first->rank != RANK_SUGGESTED :
+						!level_has_skus(level) && mapping_has(mapping, ROLE_STOCK))
+	{
+		if (first != NULL && evidence.any_something && !is_listed)
+			report_once(mapping->report, mapping->line,
+						"\"%s\" does not count as stock", clipped(column->name));
+		return true;
+	}
+
+	/* Several such columns are most likely locations. */
+	use = use_suggest(mapping, level, ROLE_STOCK, column, NULL, "looks like stock.");
+	use->rank = RANK_SUGGESTED;
+	if (is_listed)
+		use->named_by = member_of_words(column->parent, column, false);
+	if (first != NULL)
+	{
+		level_use(level, ROLE_STOCK)->field = location_within(first->column);
+		use->field = location_within(column);
+	}
+	return true;
+}
+
+static void
+doubt_price(Mapping *mapping, Level *level, Column *column, Evidence evidence)
+{
+	const Use *price = level_use(level, ROLE_PRICE);
+
+	if (!evidence.any_number || !evidence.any_something ||
+		(price != NULL && has_same_samples(price->column, column)))
+		return;
+	if (resembles(column, &of_surcharge))
+		use_suggest(
+			mapping, level, ROLE_FIELD, column, NULL,
+			"looks like a change of price, which is not read: give each SKU its whole price.");
+	else if (resembles(column, &of_sale_price) ||
+			 (resembles(column, &of_sale_alone) && !evidence.truths))
+	{
+		if (lacks(mapping, level, ROLE_SALE_PRICE) && !mapping->wishes.counts &&
+			(mapping_has(mapping, ROLE_PRICE) || !mapping->wishes.whole_products))
+			use_suggest(mapping, level, ROLE_SALE_PRICE, column, NULL,
+						"looks like a sale price.");
+	}
+	else if (resembles(column, &of_discount))
+		report_once(mapping->report, mapping->line, "\"%s\" is not taken off the price",
+					clipped(column->name));
+}
+
+static void
+doubt_status(Mapping *mapping, Level *level, Column *column, Evidence evidence)
+{
+	if (evidence.statuses && evidence.any_unsold &&
+		!mapping->is_declined[ROLE_STATUS] &&
+		!column_has_word(column, "metafields|shopping"))
+		use_suggest(mapping, level, ROLE_STATUS, column, NULL, "looks like a status.");
+	else if (!evidence.truths)
+		return;
+	else if (evidence.any_something &&
+			 column_rank(column, "draft|delisted|blocked") >= 0)
+		use_suggest(mapping, level, ROLE_HIDDEN, column, NULL,
+					"may say that a product is not for sale.");
+	else if (evidence.any_unsold && lacks(mapping, level, ROLE_PUBLISHED) &&
+			 level->uses[ROLE_STATUS] == NIL && resembles(column, &of_publishing))
+		use_suggest(mapping, level, ROLE_PUBLISHED, column, NULL,
+					"may say whether a product is for sale.");
+}
+
+/* These cannot be mapped, only kept as they are. */
+static const char *
+unreadable_shape(const Mapping *mapping, const Level *level, const Column *column,
+				 Evidence evidence)
+{
+	ListCell *cell;
+
+	if (evidence.any_something &&
+		column_rank(column, "parent|parentid|parentsku|parentproductid|itemgroupid") >=
+			0)
+		return "looks like the product that a variant belongs to: a sheet needs that in product_id, and JSON its variants within it.";
+	if (level->inner == NIL &&
+		(column->objects > 0 ?
+			 column->lists == 0 &&
+				 column_rank(column, "sizes|colors|colours|variants|variations") >= 0 :
+			 evidence.any_something && !evidence.numbers &&
+				 level->uses[ROLE_ATTR] == NIL &&
+				 column_rank(column, "variants|variations|combinations|optionvalues|"
+									 "variation#values") >= 0))
+		return "looks like variants: give each a row, or an object in \"skus\", of its own.";
+	foreach(cell, mapping_is_json(mapping) ? NIL : column->samples)
+		if (naming_is_among("variation|configurable", lfirst(cell)))
+			return "looks like the type of a row in WooCommerce's or Magento's export: export it with English headers.";
+	return NULL;
+}
+
+static void
+doubt_column(Mapping *mapping, Level *level, Column *column)
+{
+	Evidence evidence = evidence_of(column);
+	const char *why = unreadable_shape(mapping, level, column, evidence);
+
+	if (why != NULL && column->parent == level->list)
+		use_suggest(mapping, level, ROLE_FIELD, column, NULL, why);
+	else if (!doubt_stock(mapping, level, column, evidence) &&
+			 !column_is_listed(column, level))
+	{
+		doubt_price(mapping, level, column, evidence);
+		if (!column->is_settled && column->parent == level->list)
+			doubt_status(mapping, level, column, evidence);
+	}
+}
+
+typedef enum Wanted
+{
+	WANT_ANY,
+	WANT_NUMBERS,
+	WANT_FRACTIONS,
+	WANT_COUNTS
+} Wanted;
+
+/* The first open column with such values, which resembles the thing unless it is NULL.
+ */
+static Column *
+find_open(const Level *level, const Resemblance *thing, Wanted wanted)
+{
+	ListCell *cell;
+
+	foreach(cell, level->columns)
+	{
+		Column *column = lfirst(cell);
+		Evidence evidence;
+
+		CHECK_FOR_INTERRUPTS();
+		if (column->samples == NIL || (thing != NULL && !resembles(column, thing)) ||
+			!is_open(column, level) || column_is_listed(column, level))
+			continue;
+		evidence = evidence_of(column);
+		if (wanted == WANT_ANY || (wanted == WANT_NUMBERS && evidence.any_number) ||
+			(wanted == WANT_FRACTIONS && evidence.numbers && !evidence.counts) ||
+			(wanted == WANT_COUNTS && evidence.counts && !resembles(column, &of_id) &&
+			 !column_has_word(column, PRICE_WORDS "|" NOT_THE_PRICE "|weight|year")))
+			return column;
+	}
+	return NULL;
+}
+
+Column *
+doubts_likely_stock(const Mapping *mapping)
+{
+	return find_open(llast(mapping->levels), NULL, WANT_COUNTS);
+}
+
+/* Where a file has only a "salePrice", that is the price. */
+static void
+doubt_missing_price(Mapping *mapping)
+{
+	ListCell *cell;
+
+	foreach(cell, mapping->levels)
+	{
+		Level *level = lfirst(cell);
+		Use *sale = level_use(level, ROLE_SALE_PRICE);
+		Column *column = find_open(level, &of_price, WANT_NUMBERS);
+
+		if (column == NULL && sale != NULL)
+		{
+			column = sale->column;
+			use_drop(level, sale);
+		}
+		if (column == NULL && level == llast(mapping->levels) &&
+			!mapping_has(mapping, ROLE_PRICE))
+			column = find_open(level, NULL, WANT_FRACTIONS);
+		if (column != NULL)
+			use_suggest(mapping, level, ROLE_PRICE, column, NULL, "may be the price.");
+	}
+}
+
+/* Returns whether there is now a key, by which a sheet's rows can be compared. */
+bool
+doubts_find_key(Mapping *mapping)
+{
+	Level *top = mapping->top;
+	const Use *code = level_use(top, ROLE_CODE);
+	const Use *barcode = level_field(top, "barcode");
+	Column *column;
+
+	if (top->uses[ROLE_ID] != NIL || mapping->by_code ||
+		(mapping->format->layout != LAYOUT_ROWS && !mapping_is_json(mapping)))
+		return false;
+	column = code != NULL ? code->column : find_open(top, &of_id, WANT_ANY);
+	if (column == NULL)
+		column = barcode != NULL ? barcode->column : find_open(top, NULL, WANT_ANY);
+	if (column == NULL)
+		mapping_doubt(mapping, NULL, "Nothing in the file tells products apart.");
+	else if (mapping->wishes.whole_products || !level_has_skus(top))
+		use_suggest(mapping, top, ROLE_ID, column, NULL, "may be the product's id.");
+	else
+		use_suggest(mapping, top, ROLE_CODE, column, NULL, "may be the SKU's code.");
+	return top->uses[ROLE_ID] != NIL;
+}
+
+/* A list of pairs, such as [{"group": "Colour", "choice": "Red"}]. */
+static void
+doubt_pairs(Mapping *mapping, Level *level, Column *list)
+{
+	Column *name = member_of_words(list, NULL, true);
+	Column *value = name != NULL ? member_of_words(list, name, false) : NULL;
+	Use *whole = level_use(level, ROLE_ATTR);
+
+	if (value == NULL ||
+		(whole != NULL && (whole->column != list || whole->is_given ||
+						   (naming_is_among(PAIR_NAMES, name->kept_as) &&
+							naming_is_among(PAIR_VALUES, value->kept_as)))))
+		return;
+	if (whole != NULL)
+		use_drop(level, whole);
+	use_suggest(mapping, level, ROLE_ATTR, value, NULL, "looks like attributes.")
+		->named_by = name;
+}
+
+/* Of the columns that tell SKUs apart, the one with the shortest words. */
+static Column *
+likely_attr(const Mapping *mapping, const Level *level)
+{
+	Column *best = NULL;
+	size_t shortest = SIZE_MAX;
+	ListCell *cell;
+
+	foreach(cell, level->columns)
+	{
+		Column *column = lfirst(cell);
+		size_t len;
+
+		if (list_length(column->samples) < 2 || column->twins_differ < mapping->twins ||
+			!is_open(column, level) || column_is_listed(column, level) ||
+			column_has_word(column, PRICE_WORDS "|cost|id|image|url|date|at"))
+			continue;
+		len = strlen(linitial(column->samples)) + strlen(lsecond(column->samples)) +
+			  (evidence_of(column).numbers ? MAX_NAME_BYTES : 0);
+		if (len < shortest)
+		{
+			best = column;
+			shortest = len;
+		}
+	}
+	return best;
+}
+
+/* Two SKUs of a product need an attribute that differs.  Or they are two products. */
+static void
+doubt_twins(Mapping *mapping, Level *level)
+{
+	Column *attr = likely_attr(mapping, level);
+	Use *code = level->uses[ROLE_CODE] != NIL ? level_use(level, ROLE_CODE) :
+												level_field(level, "barcode");
+
+	if (mapping->has_no_ids && code != NULL &&
+		code->column->twins_differ == mapping->twins &&
+		(attr == NULL || evidence_of(attr).numbers))
+	{
+		level->uses[ROLE_ID] = NIL;
+		use_suggest(mapping, level, ROLE_ID, code->column, NULL,
+					"may be the product's id, since several rows have one name.");
+	}
+	else if (attr != NULL)
+		use_suggest(mapping, level, ROLE_ATTR, attr,
+					naming_attr(attr->name) == NULL || naming_means_name(attr->name) ?
+						"variant" :
+						NULL,
+					"may be the attribute that tells a product's SKUs apart.");
+}
+
+static void
+doubt_attrs(Mapping *mapping, Level *level)
+{
+	ListCell *cell;
+
+	foreach(cell, level != mapping->top ? level->list->members : NIL)
+		if (((Column *) lfirst(cell))->lists > 0 &&
+			!((Column *) lfirst(cell))->is_consumed)
+			doubt_pairs(mapping, level, lfirst(cell));
+	if (!mapping->wishes.whole_products || mapping->is_declined[ROLE_ATTR])
+		return;
+	if (mapping_is_json(mapping) ?
+			level != mapping->top && level->list->objects > level->list->lists &&
+				level->uses[ROLE_ATTR] == NIL :
+			mapping->twins > 0 &&
+				(level->uses[ROLE_ATTR] == NIL || !mapping->wishes.skip_errors))
+		doubt_twins(mapping, level);
+}
+
+static void
+doubt_sale_dates(Mapping *mapping, Level *level, Role role, const Resemblance *thing)
+{
+	Column *column =
+		level->uses[ROLE_SALE_PRICE] != NIL && lacks(mapping, level, role) ?
+			find_open(level, thing, WANT_ANY) :
+			NULL;
+
+	if (column != NULL)
+		use_suggest(mapping, level, role, column, NULL, "looks like a sale's date.");
+}
+
+void
+doubts_find(Mapping *mapping)
+{
+	ListCell *cell;
+
+	if (mapping->wishes.whole_products && !mapping_has(mapping, ROLE_PRICE))
+		doubt_missing_price(mapping);
+
+	/* From within, since a product's quantity beside its variants' is only their sum.
+	 */
+	for (int i = list_length(mapping->levels) - 1; i >= 0; i--)
+	{
+		Level *level = list_nth(mapping->levels, i);
+
+		foreach(cell, level->columns)
+		{
+			CHECK_FOR_INTERRUPTS();
+			if (is_open(lfirst(cell), level))
+				doubt_column(mapping, level, lfirst(cell));
+		}
+		doubt_sale_dates(mapping, level, ROLE_SALE_START, &of_sale_start);
+		doubt_sale_dates(mapping, level, ROLE_SALE_END, &of_sale_end);
+		doubt_attrs(mapping, level);
+	}
+	if (mapping_is_json(mapping))
+		doubts_find_key(mapping);
+}

@@ -1,0 +1,98 @@
+/*
+ * first_load.c
+ *		Building the indexes of an empty catalog once, after a large import.
+ *
+ * That takes a fraction of the time of inserting into them.  The indexes are marked
+ * as DROP INDEX CONCURRENTLY would, and REINDEX brings them back, so they keep
+ * their names and options.  No other transaction sees them in between.
+ */
+#include "postgres.h"
+
+#include "access/genam.h"
+#include "access/table.h"
+#include "access/xact.h"
+#include "catalog/index.h"
+#include "miscadmin.h"
+#include "storage/bufmgr.h"
+#include "storage/lmgr.h"
+#include "utils/acl.h"
+#include "utils/guc.h"
+#include "utils/inval.h"
+#include "utils/lsyscache.h"
+#include "utils/rel.h"
+
+#include "import/reconcile/reconcile.h"
+#include "support/citus.h"
+
+/* With more, GIN's tree of pending entries outgrows the CPU cache and builds slower. */
+#define BUILD_MEMORY_KB 16384
+
+static bool
+lock_if_empty(Relation table)
+{
+	/* Under Citus the rows may be elsewhere.  A second reference is our caller's. */
+	if (table->rd_rel->relkind != RELKIND_RELATION || table->rd_refcnt > 1 ||
+		!has_privs_of_role(GetUserId(), table->rd_rel->relowner) ||
+		citus_is_installed() || RelationGetNumberOfBlocks(table) > 0 ||
+		!ConditionalLockRelation(table, AccessExclusiveLock))
+		return false;
+	if (RelationGetNumberOfBlocks(table) == 0)
+		return true;
+	UnlockRelation(table, AccessExclusiveLock);
+	return false;
+}
+
+/* An index that enforces something has to see each row as it comes. */
+static bool
+can_wait(Oid index_oid)
+{
+	Relation index = index_open(index_oid, AccessExclusiveLock);
+	Form_pg_index form = index->rd_index;
+	bool result = form->indisvalid && !form->indisunique && !form->indisexclusion &&
+				  !form->indisclustered;
+
+	index_close(index, NoLock);
+	return result;
+}
+
+List *
+first_load_begin(const Catalog *catalog)
+{
+	Relation table = table_open(catalog->relid, AccessShareLock);
+	List *indexes = lock_if_empty(table) ? RelationGetIndexList(table) : NIL;
+	List *suspended = NIL;
+	ListCell *cell;
+
+	foreach(cell, indexes)
+	{
+		if (!can_wait(lfirst_oid(cell)))
+			continue;
+		index_set_state_flags(lfirst_oid(cell), INDEX_DROP_CLEAR_VALID);
+		CommandCounterIncrement();
+		index_set_state_flags(lfirst_oid(cell), INDEX_DROP_SET_DEAD);
+		CacheInvalidateRelcache(table);
+		CommandCounterIncrement();
+		suspended = lappend_oid(suspended, lfirst_oid(cell));
+	}
+	table_close(table, NoLock);
+	return suspended;
+}
+
+void
+first_load_finish(List *suspended)
+{
+	int nest_level = NewGUCNestLevel();
+	ListCell *cell;
+
+	if (maintenance_work_mem > BUILD_MEMORY_KB)
+		set_config_option("maintenance_work_mem", CppAsString2(BUILD_MEMORY_KB),
+						  PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+	foreach(cell, suspended)
+	{
+		compat_reindex_index(lfirst_oid(cell), false,
+							 get_rel_persistence(lfirst_oid(cell)),
+							 &(ReindexParams){0});
+		CommandCounterIncrement();
+	}
+	AtEOXact_GUC(true, nest_level);
+}

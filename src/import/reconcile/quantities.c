@@ -1,0 +1,335 @@
+/*
+ * quantities.c
+ *		What becomes of a file's quantities, and of a stock for which it has none.
+ */
+#include "postgres.h"
+
+#include "document/state.h"
+#include "import/reconcile/proposal.h"
+
+typedef struct Pending
+{
+	int sku_index;
+	Count count;
+} Pending;
+
+/* One SKU of the draft. */
+typedef struct Subject
+{
+	Proposal *proposal;
+	const ImportOptions *options;
+	int index;
+	const Sku *stored; /* or NULL */
+	SkuNote note;
+} Subject;
+
+static void
+set_stock(const Subject *sku, int32 stock)
+{
+	jv_set(product_edit_sku(&sku->proposal->draft.doc, sku->index), "stock",
+		   stock == STOCK_UNTRACKED ? jv_null() : jv_integer(stock));
+}
+
+/* A file names "Main Street", and the catalog "main-street". */
+static int
+location_of(const Import *import, const JsonbValue *name)
+{
+	char *spelling = jv_cstring(name);
+	ListCell *cell;
+
+	foreach(cell, import->catalog->settings->locations)
+		if (strcmp(lfirst(cell), spelling) == 0)
+			return foreach_current_index(cell);
+	foreach(cell, import->catalog->settings->locations)
+		if (strcmp(naming_field(lfirst(cell)), naming_field(spelling)) == 0)
+			return foreach_current_index(cell);
+	return stocktake_location(import->stocktake, spelling);
+}
+
+/* The reader has left only whole numbers, though they may be negative. */
+static int64
+units_of(const JsonbValue *stock)
+{
+	JsonbValue part;
+	int64 sum = 0;
+
+	if (stock->type == jbvNumeric)
+		number_to_integer(stock->val.numeric, &sum);
+	else
+		for (JvScan scan = jv_scan(stock); jv_next(&scan, NULL, &part);)
+			sum += units_of(&part);
+	return sum;
+}
+
+static bool
+is_by_location(const Import *import, const JsonbValue *stock)
+{
+	return jv_is_object(stock) && import->catalog->settings->locations != NIL;
+}
+
+/* The counts that a stock amounts to, as a list of Count *. */
+static List *
+counts_of(const Import *import, const JsonbValue *stock, StocktakeKind kind)
+{
+	bool is_located = is_by_location(import, stock);
+	JvScan scan = is_located ? jv_scan(stock) : (JvScan){0};
+	JsonbValue units = *stock;
+	JsonbValue name;
+	List *counts = NIL;
+
+	while (is_located ? jv_next(&scan, &name, &units) : counts == NIL)
+	{
+		Count *count = palloc(sizeof(Count));
+
+		*count = (Count){kind, (int32) Min(Max(units_of(&units), 0), MAX_STOCK)};
+		if (kind == STOCKTAKE_ON_HAND)
+			count->location = is_located ? location_of(import, &name) :
+										   stocktake_location(import->stocktake, NULL);
+		counts = lappend(counts, count);
+	}
+	return counts;
+}
+
+bool
+proposal_is_stale(const Proposal *proposal, const Sku *stored, const JsonbValue *given)
+{
+	const Import *import = proposal->import;
+	JsonbValue stock;
+	ListCell *cell;
+
+	if (import->options.counted_at == NULL || !jv_given_field(given, "stock", &stock))
+		return false;
+	foreach(cell, counts_of(import, &stock, import->options.stocktake_kind))
+		if (stocktake_is_stale(import->stocktake, &proposal->before,
+							   (int) (stored - proposal->stored.skus), lfirst(cell)))
+			return true;
+	return false;
+}
+
+/* The SKU keeps its stock until then, and a new one has none. */
+static void
+defer_counts(const Subject *sku, List *counts)
+{
+	Proposal *proposal = sku->proposal;
+	ListCell *cell;
+
+	foreach(cell, counts)
+	{
+		Pending *pending = palloc(sizeof(Pending));
+
+		*pending = (Pending){sku->index, *(Count *) lfirst(cell)};
+		pending->count.is_new = sku->stored == NULL;
+		proposal->counts = lappend(proposal->counts, pending);
+	}
+	set_stock(sku, sku->stored != NULL ? sku->stored->stock : 0);
+}
+
+/* A platform that keeps units back, or sells more, still counts those on its shelf. */
+static void
+defer_within_limits(const Subject *sku, int64 units)
+{
+	Count count = {STOCKTAKE_SELLABLE};
+
+	units += Max(sku->note.backorder_limit, 0) - Max(sku->note.safety_stock, 0);
+	count.units = (int32) Min(units, MAX_STOCK);
+	defer_counts(sku, list_make1(&count));
+}
+
+/* Never unlimited, unless the file or the caller says so. */
+static int32
+first_stock(const Subject *sku)
+{
+	Proposal *proposal = sku->proposal;
+	const Mapping *mapping = &proposal->import->file.mapping;
+
+	if (sku->options->untracked || sku->note.uncounted >= UNCOUNTED_AVAILABLE)
+		return STOCK_UNTRACKED;
+	if (sku->note.uncounted == UNCOUNTED_SHARED && mapping_is_json(mapping))
+		draft_fault(&proposal->draft, sku->note.line,
+					"Give each its own, or the option \"untracked\": true.",
+					"the SKU has no quantity, and shares that of its product");
+	else if (sku->note.uncounted == UNCOUNTED_SHARED)
+		proposal_warn(
+			proposal, sku->note.line,
+			"the SKU starts at 0, because the units that it shares with others cannot be split");
+	else if (!mapping->says_stock)
+		proposal->lacks_stock = true;
+	else
+		report_once(
+			proposal->draft.report, sku->note.line,
+			"new SKUs without a quantity start at 0; count them, or give the option \"untracked\"");
+	return 0;
+}
+
+/* Each of these returns the stock that the SKU will have, but for promises and limits.
+ */
+static int32
+settle_blank(const Subject *sku, bool says_untracked)
+{
+	int32 stock;
+
+	if (sku->note.uncounted == UNCOUNTED_EXPORTED && sku->options->mode != MODE_MERGE)
+		says_untracked = true;
+	if (sku->stored == NULL)
+		stock = says_untracked ? STOCK_UNTRACKED : first_stock(sku);
+	else if (says_untracked && sku->options->stock_rule == REPLACE_STOCK)
+		stock = STOCK_UNTRACKED;
+	else
+		stock = sku->stored->stock;
+	set_stock(sku, stock);
+	return stock;
+}
+
+static int32
+settle_given(const Subject *sku, const JsonbValue *stock)
+{
+	Import *import = sku->proposal->import;
+	const ImportOptions *options = sku->options;
+	bool is_live = sku->stored != NULL && sku->stored->stock != STOCK_UNTRACKED;
+	int32 units = (int32) Min(Max(units_of(stock), 0), MAX_STOCK);
+
+	if (units_of(stock) < 0)
+		proposal_warn(
+			sku->proposal, sku->note.line,
+			psprintf("negative stock %lld became 0", (long long) units_of(stock)));
+	if (jv_is_object(stock) && !is_by_location(import, stock))
+		report_once(&import->report, sku->note.line,
+					"the locations were summed, because the catalog has none");
+
+	if (is_live && !options->counts && options->stock_rule == KEEP_LIVE_STOCK)
+	{
+		import->kept_stock = true;
+		import->kept_other_stock |= units != sku->stored->stock;
+		set_stock(sku, units = sku->stored->stock);
+	}
+	else if (is_by_location(import, stock) && is_live &&
+			 options->stocktake_kind == STOCKTAKE_SELLABLE)
+		draft_fault(
+			&sku->proposal->draft, sku->note.line,
+			"They are counts of the shelf: give the option \"stock\": \"on_hand\".",
+			"quantities by location cannot replace the sellable stock");
+	else if (is_by_location(import, stock))
+		defer_counts(sku, counts_of(import, stock, STOCKTAKE_ON_HAND));
+	else if (options->counts)
+		defer_counts(sku, counts_of(import, stock, options->stocktake_kind));
+	else if (sku->note.safety_stock > 0 || sku->note.backorder_limit > 0)
+		defer_within_limits(sku, units);
+	else if (stock->type != jbvNumeric || units_of(stock) < 0)
+		set_stock(sku, units);
+	return units;
+}
+
+static SkuNote
+note_with_limits(const Proposal *proposal, int index)
+{
+	SkuNote note = draft_note(&proposal->draft, index);
+	int32 backorders = proposal->import->options.backorders;
+
+	if (note.backorder_limit == NOT_GIVEN && backorders != NOT_GIVEN &&
+		note.says_backorders)
+		note.backorder_limit = note.is_backordered ? backorders : 0;
+	return note;
+}
+
+/* A tracked SKU's status follows its stock, whatever the file says. */
+static void
+check_sold_out(const Subject *sku, const JsonbValue *given, bool has_quantity)
+{
+	JsonbValue status;
+
+	if (!jv_field(given, "status", &status) ||
+		!jv_is_string(&status, status_name(STATUS_OUT_OF_STOCK)))
+		return;
+	if (sku->options->mode == MODE_MERGE)
+		draft_fault(
+			&sku->proposal->draft, sku->note.line,
+			"Set its \"stock\" to 0, with the option \"stock\", or its status to \"off_shelf\".",
+			"the SKU is marked as out_of_stock, but keeps its units");
+	else if (!has_quantity)
+		proposal_warn(
+			sku->proposal, sku->note.line,
+			"the SKU is marked as sold out but keeps its units, so it is on sale");
+}
+
+void
+proposal_settle_quantities(Proposal *proposal)
+{
+	JsonbValue skus;
+	JsonbValue given;
+
+	if (!jv_field(&proposal->draft.doc, "skus", &skus) || !jv_is_array(&skus))
+		return;
+	for (JvScan scan = jv_scan(&skus); jv_next(&scan, NULL, &given);)
+	{
+		int index = scan.next - 1;
+		Subject sku = {proposal, &proposal->import->options, index,
+					   proposal->matches != NULL ? proposal->matches[index] : NULL,
+					   note_with_limits(proposal, index)};
+		JsonbValue stock = jv_null();
+		bool has_stock = jv_field(&given, "stock", &stock);
+		int32 units;
+
+		if (!jv_is_object(&given))
+			continue;
+		units = stock.type != jbvNull ? settle_given(&sku, &stock) :
+										settle_blank(&sku, has_stock);
+		if (units == STOCK_UNTRACKED)
+			continue;
+		if (units > 0 && sku.stored != NULL)
+			check_sold_out(&sku, jv_edit_element(draft_skus(&proposal->draft), index),
+						   has_stock);
+		if (sku.note.safety_stock != NOT_GIVEN || sku.note.backorder_limit != NOT_GIVEN)
+			proposal->limits = lappend_int(proposal->limits, index);
+		if (sku.note.is_backordered && sku.note.backorder_limit == NOT_GIVEN)
+			report_once(
+				proposal->draft.report, sku.note.line,
+				"SKUs that the file sells beyond their stock stop at 0; the option \"backorders\" gives them a limit");
+	}
+}
+
+static void
+apply_count(Proposal *proposal, JsonbValue *product, const Pending *pending)
+{
+	const Stocktake *stocktake = proposal->import->stocktake;
+	int line = draft_note(&proposal->draft, pending->sku_index).line;
+	Sku sku = product_sku(product, pending->sku_index);
+	char *code = jv_describe(&sku.sku_id);
+	Units units;
+
+	if (stocktake_is_stale(stocktake, product, pending->sku_index, &pending->count))
+	{
+		proposal_warn(
+			proposal, line,
+			psprintf("the count of SKU %s is stale: a later one has been applied",
+					 code));
+		return;
+	}
+	stocktake_apply(stocktake, product, pending->sku_index, &pending->count);
+	sku = product_sku(product, pending->sku_index);
+	sku_units(&sku, &units);
+	if (units_shortfall(&units) > 0 && units_promised(&units) > 0)
+		proposal_warn(proposal, line,
+					  psprintf("SKU %s has a shortfall of %lld", code,
+							   (long long) units_shortfall(&units)));
+}
+
+void
+proposal_apply_counts(Proposal *proposal)
+{
+	JsonbValue product;
+	ListCell *cell;
+
+	if (proposal->doc == NULL || (proposal->counts == NIL && proposal->limits == NIL))
+		return;
+	product = jv_root(proposal->doc);
+	foreach(cell, proposal->limits)
+	{
+		SkuNote note = note_with_limits(proposal, lfirst_int(cell));
+
+		stocktake_set_limits(proposal->import->stocktake, &product, lfirst_int(cell),
+							 note.backorder_limit, note.safety_stock);
+	}
+	foreach(cell, proposal->counts)
+		apply_count(proposal, &product, lfirst(cell));
+	proposal->doc = jv_to_jsonb(&product);
+}
