@@ -234,13 +234,22 @@ hold_lapse(const Catalog *catalog, const char *order_id)
 	return expire(orders, list_make1(order), never_wait) > 0;
 }
 
+/* Mostly none at all is overdue, which is much quicker to ask. */
 bool
 holds_may_be_reclaimed(const Catalog *catalog, Line *line)
 {
 	OverdueScan scan = begin_scan(companion_open(catalog, "orders", ACCESS_WRITE),
 								  list_make1(line), NULL);
+	Args args = {0};
 
-	return next_overdue_ids(&scan) != NIL;
+	args_add(&args, TIMESTAMPTZOID, TimestampTzGetDatum(scan.now));
+	return companion_run(
+			   scan.orders,
+			   psprintf(
+				   "SELECT FROM %s WHERE expires_at OPERATOR(pg_catalog.<=) $1 LIMIT 1",
+				   scan.orders->name),
+			   &args) > 0 &&
+		   next_overdue_ids(&scan) != NIL;
 }
 
 /*

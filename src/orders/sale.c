@@ -20,19 +20,19 @@ is_sale(const Catalog *catalog)
 	return catalog->cause.reason == REASON_SALE;
 }
 
+/* If it fails, it may leave the product that it saw in "stored". */
 static bool
-move_by_guarded_update(const Catalog *catalog, Line *line)
+move_by_guarded_update(const Catalog *catalog, Line *line, StoredProduct *stored)
 {
 	int64 units = is_sale(catalog) ? -line->quantity : line->quantity;
-	StoredProduct stored;
 	JsonbValue product;
 	Sku sku;
 
-	if (!catalog_move_stock(catalog, line->product_id, line->sku_id, units, &stored))
+	if (!catalog_move_stock(catalog, line->product_id, line->sku_id, units, stored))
 		return false;
 
-	product = jv_root(stored.doc);
-	line->version = stored.version;
+	product = jv_root(stored->doc);
+	line->version = stored->version;
 
 	/* A user's trigger may have removed the SKU that it sold. */
 	if (product_find_sku(&product, line->sku_id, strlen(line->sku_id), &sku) >= 0)
@@ -42,15 +42,14 @@ move_by_guarded_update(const Catalog *catalog, Line *line)
 
 /* Takes no lock, so that buyers of a sold-out SKU do not queue. */
 static Line
-judge_on_sight(const Catalog *catalog, const Line *line)
+judge_on_sight(const Catalog *catalog, const Line *line, StoredProduct stored)
 {
 	Line answer = *line;
-	StoredProduct stored;
 	JsonbValue product;
 	Sku sku;
 	Units units;
 
-	if (!catalog_read_product(catalog, line->product_id, &stored))
+	if (stored.doc == NULL && !catalog_read_product(catalog, line->product_id, &stored))
 	{
 		answer.outcome = OUTCOME_NO_SUCH_PRODUCT;
 		return answer;
@@ -66,25 +65,6 @@ judge_on_sight(const Catalog *catalog, const Line *line)
 		line_judge_sale(&answer, &sku, &units, STAGE_GONE, line->quantity);
 	}
 	return answer;
-}
-
-static bool
-refuse_on_sight(const Catalog *catalog, Line *line)
-{
-	Line answer = judge_on_sight(catalog, line);
-
-	if (line_lacks_held_units(&answer))
-	{
-		if (holds_may_be_reclaimed(catalog, line))
-			return false;
-
-		/* Another may have given one back since we looked. */
-		answer = judge_on_sight(catalog, line);
-	}
-	if (answer.outcome == OUTCOME_OK)
-		return false;
-	*line = answer;
-	return true;
 }
 
 static void
@@ -120,8 +100,24 @@ move_under_lock(const Catalog *catalog, Line *line)
 static void
 move(const Catalog *catalog, Line *line)
 {
-	if (!move_by_guarded_update(catalog, line) && !refuse_on_sight(catalog, line))
+	StoredProduct seen = {0};
+	Line answer;
+
+	if (move_by_guarded_update(catalog, line, &seen))
+		return;
+	answer = judge_on_sight(catalog, line, seen);
+	if (line_lacks_held_units(&answer))
+	{
+		/* If none is overdue now, another may have given it back since we looked. */
+		if (holds_may_be_reclaimed(catalog, line))
+			answer.outcome = OUTCOME_OK;
+		else if (move_by_guarded_update(catalog, line, &seen))
+			return;
+	}
+	if (answer.outcome == OUTCOME_OK)
 		move_under_lock(catalog, line);
+	else
+		*line = answer;
 }
 
 /* Returns whether the answer is a replay. */

@@ -404,6 +404,6 @@ direct_move_stock(const Catalog *catalog, const char *id, const char *sku_id,
 	if (begin_statement(&row, catalog, id, RowExclusiveLock) &&
 		find_by_id(&row, RowExclusiveLock))
 		outcome = move_stock(&row, sku_id, units);
-	end_statement(&row, outcome == DIRECT_DONE ? result : NULL);
+	end_statement(&row, outcome != DIRECT_DECLINED ? result : NULL);
 	return outcome;
 }

@@ -29,7 +29,7 @@ typedef struct DirectPlan
 typedef enum DirectResult
 {
 	DIRECT_DONE,
-	DIRECT_NO_ROW, /* the guard does not hold */
+	DIRECT_NO_ROW, /* the guard does not hold; the result is the product as it is */
 	DIRECT_DECLINED
 } DirectResult;
 
