@@ -195,6 +195,7 @@ OWN_FILTERS = [
     {"a": {"$in": [{"$date": "2025-01-01T00:00:00Z"}, {"$oid": "65a0c0ffee" * 2}]}},
 ]
 TYPED = [None, "new sa", "acme", "滑雪手套 É", "a&b:* \\'"]
+TYPED += ["acmes navy", "only-7.5 men's", "slaes", "nvayy unheard of"]
 SORTS = [{"skus.price": 1}, {"skus.price": -1}, {"_id": -1}, {"a": 1}, {"brand": -1}]
 FACET_FIELDS = [None, "{skus.attrs.color,skus.status}", "{brand,a,skus.price}"]
 ONLY_SKU = {"sku_id": "only", "attrs": {"color": "navy"}, "price": 1, "stock": 1}
