@@ -90,7 +90,8 @@ class Listing:
         text = work.text() if has_text else ""
         self.corrections = shop.may_be_corrected(text)
         filter_ = {} if text and work.chance(0.6) else work.filter()
-        while '"10"' in dumps(filter_):  # a listing refuses a price that is a string
+        # A listing refuses a price that is a string, and an unknown status.
+        while re.search('"10"|"gone"', dumps(filter_)):
             filter_ = work.filter()
         filter_, question = self.in_the_answers_names(work, filter_)
         self.mentioned = question.tree.fields() | {"skus.status"}

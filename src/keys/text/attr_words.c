@@ -94,7 +94,7 @@ words_of_attrs(const List *fields, SpellingVisitor visit, void *context)
 {
 	const List *spellings = all_spellings();
 	TextValue value = {.sku = NO_SKU};
-	const char *attr = NULL;
+	const char *attr = "";
 	ListCell *cell;
 
 	foreach(cell, spellings)

@@ -148,7 +148,7 @@ static const char *
 for_query(Lookups *lookups)
 {
 	const TextQuery *query = lookups->query;
-	const char *of_word[MAX_TYPED_WORDS];
+	const char *of_word[MAX_TYPED_WORDS] = {NEVER};
 	const char *formula = ALWAYS;
 
 	for (int word = 0; word < query->nwords; word++)
