@@ -105,6 +105,9 @@ def replay_updates(connection):
             got = attempt(connection, query, bound)
             if isinstance(got, list):
                 after = dict(connection.execute("SELECT id, doc FROM products"))
+                for product in after.values():
+                    for sku in product["skus"]:
+                        sku.pop("_sku_store", None)  # ours, once the stock has moved
                 got = [*got[0][:2], list(recording.changes(before, after))]
         expected = expected_of_update(before, set(arguments[1]), answer)
 
