@@ -42,7 +42,7 @@ def stop_tracking(shop: Shop) -> Action:
     item = claim_item(shop)
     if not item or not item.tracked or item.safety_stock or item.backorder_limit:
         return
-    if item.free() <= 0 or any(order.lines[item].shipped for order in item.orders):
+    if any(order.lines[item].shipped for order in item.orders):
         return
     sku = f"skus.{latest_copy(shop, item)[1]}"
     change = {"$set": {f"{sku}.stock": None, f"{sku}.status": "in_stock"}}
