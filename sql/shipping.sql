@@ -4,6 +4,12 @@
 \i test/fixtures/units.sql
 \set answer 'SELECT outcome, replayed, brief(lines) FROM'
 
+-- A sold-out SKU that is no longer tracked has the status that it is given.
+CALL stock_up('cap', '{0}');
+SELECT doc #>> '{skus,0,status}' AS status FROM update_one('products', '{"_id": "cap"}',
+    '{"$set": {"skus.0.stock": null, "skus.0.status": "in_stock"}}');
+DELETE FROM products;
+
 -- Until shipping is chosen, a count that an order could make wrong is refused.
 SELECT choose('{"ledger": true}') -> 'shipping';
 CALL stock_up('tee', '{5,5,5}');
@@ -27,6 +33,14 @@ SELECT import('products', E'sku,stock\na,5', '{"mode": "merge", "stock": "on_han
 SELECT counted('tee.c', 6);
 :answer confirm_order('products', 'h1');
 SELECT counted('tee.b', 4);
+-- A later order that is written off does not hide an earlier one.
+BEGIN;
+SELECT outcome FROM increment_stock('products', 'tee', 'a', 5);
+SELECT outcome FROM place_order('products', 'o9', cart('tee.a*5'));
+SELECT outcome FROM cancel_order('products', 'o9',
+    '[{"product_id": "tee", "sku_id": "a", "quantity": 5, "restock": false}]', 'broken');
+SELECT counted('tee.a', 5, :'counted');
+ROLLBACK;
 \set VERBOSITY default
 
 -- Choosing "reported" takes those orders for unshipped, for a late count too.

@@ -216,8 +216,9 @@ follow_stock(JsonbValue *product, int index, int32 stock, const Sku *stored,
 	else
 		sku_state_stock(stored, &units, stock);
 
-	/* Moves are counted from the stock that the SKU has. */
-	sku_write_stock(product_edit_sku(product, index), stored->stock);
+	/* Moves are counted from the stock that the SKU has.  The given status stays. */
+	jv_set(product_edit_sku(product, index), "stock",
+		   stored->stock == STOCK_UNTRACKED ? jv_null() : jv_integer(stored->stock));
 	product_set_units(product, index, &units);
 }
 

@@ -184,6 +184,21 @@ order_ship_line(Basket *basket, Line *sold, Line *line)
 }
 
 /*
+ * These came back and were thrown away.  From the returns, a late count works out how
+ * many undecided units there were when it was taken.
+ */
+static void
+note_discard(Basket *basket, const Line *line, const Pick *pick, int64 units)
+{
+	LedgerEntry entry = {line->location, .is_note = true, .shelved = units};
+
+	basket_note(basket, line, pick, entry);
+	entry.shelved = -units;
+	entry.is_discard = true;
+	basket_note(basket, line, pick, entry);
+}
+
+/*
  * Promised units go first, and shipped ones are the first to be written off.  Those
  * that left an untracked shelf do not come back, even if it is tracked now.
  */
@@ -206,6 +221,8 @@ order_release(const Order *order, Basket *basket, Line *sold, Line *line, int64 
 		basket_move(basket, line, &pick, stage, STAGE_GONE, scrapped);
 		basket_move(basket, line, &pick, gone, STAGE_FREE, restocked);
 		basket_move(basket, line, &pick, gone, STAGE_GONE, shipped - restocked);
+		if (gone == STAGE_UNDECIDED && shipped > restocked)
+			note_discard(basket, line, &pick, shipped - restocked);
 
 		/* Damaged returns change no stock, but belong in the history. */
 		if (damaged > 0 && restocked + promised == 0 && pick.units.tracked)

@@ -95,6 +95,7 @@ ledger_append(const Companion *ledger, const char *id, const Sku *sku,
 {
 	const Cause *cause = &ledger->catalog->cause;
 	bool gives_back = cause->reason == REASON_ORDER && entry->moved > 0;
+	Reason reason = gives_back ? REASON_RETURN : cause->reason;
 	JsonbValue lineage = sku_lineage(sku);
 	TimestampTz at = next_time();
 	Args args = {0};
@@ -110,7 +111,7 @@ ledger_append(const Companion *ledger, const char *id, const Sku *sku,
 				 Int32GetDatum(sku->stock));
 	args_add_text(&args, id);
 	args_add_text(&args, jv_cstring(&sku->sku_id));
-	args_add_text(&args, reason_names[gives_back ? REASON_RETURN : cause->reason]);
+	args_add_text(&args, reason_names[entry->is_discard ? REASON_ADJUST : reason]);
 	args_add_text(&args, cause->key);
 	args_add_text(&args, GetUserNameFromId(GetUserId(), false));
 	args_add_text(&args,

@@ -18,6 +18,7 @@ typedef struct LedgerEntry
 	int32 change;
 	int64 moved;
 	int64 shelved;
+	bool is_discard; /* an adjustment, whatever the cause of the call */
 } LedgerEntry;
 
 /* NULL unless the ledger is on; this asks for no privilege */
