@@ -198,8 +198,9 @@ class Checker:
             query = "SELECT sku_store.update_one(%s, %s, %s)"
             self.run(query, self.catalog, dumps({"_id": id_}), dumps(update))
         else:
-            query = "UPDATE {} SET doc = %s::jsonb WHERE id = %s"
-            self.on_table(query, dumps(work.product(id_)), id_)
+            # Other SKUs would be a stale copy, once the stock has moved.
+            query = "UPDATE {} SET doc = jsonb_set(%s, ARRAY['skus'], doc -> 'skus')"
+            self.on_table(query + " WHERE id = %s", dumps(work.product(id_)), id_)
 
     def write(self, round_, large_products):
         for _ in range(len(self.work.ids) // 4):
