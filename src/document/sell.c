@@ -51,7 +51,7 @@ plan_move(const JsonbValue *product, const char *sku_id, int64 count, Units *uni
 }
 
 Jsonb *
-product_move_stock(Jsonb *doc, const char *sku_id, int64 count)
+product_move_stock(Jsonb *doc, const char *sku_id, int64 count, bool *keeps_status)
 {
 	JsonbValue product = jv_root(doc);
 	Units units;
@@ -59,6 +59,7 @@ product_move_stock(Jsonb *doc, const char *sku_id, int64 count)
 
 	if (index < 0)
 		return NULL;
+	*keeps_status = Min(units_stock(&units), units_stock(&units) - count) > 0;
 	product_set_units(&product, index, &units);
 	return jv_to_jsonb(&product);
 }

@@ -13,6 +13,7 @@ extern bool sku_can_sell(const Sku *sku, const Units *units, Stage to, int64 cou
 extern void sku_require_room(const Sku *sku, const Units *units, int64 count);
 
 /* Restocks a tracked SKU, or sells negative units; NULL if it cannot. */
-extern Jsonb *product_move_stock(Jsonb *doc, const char *sku_id, int64 count);
+extern Jsonb *product_move_stock(Jsonb *doc, const char *sku_id, int64 count,
+								 bool *keeps_status);
 
 #endif /* SKU_STORE_SELL_H */

@@ -116,13 +116,19 @@ sku_lineage(const Sku *sku)
 			   sku->sku_id;
 }
 
-void
-sku_write_stock(JsonbValue *sku, int32 stock)
+static void
+write_stock(JsonbValue *sku, SkuStatus before, int32 stock)
 {
-	SkuStatus status = status_following(sku_read(sku).status, stock);
+	SkuStatus status = status_following(before, stock);
 
 	jv_set(sku, "stock", stock == STOCK_UNTRACKED ? jv_null() : jv_integer(stock));
 	jv_set(sku, "status", jv_string(status_name(status)));
+}
+
+void
+sku_write_stock(JsonbValue *sku, int32 stock)
+{
+	write_stock(sku, sku_read(sku).status, stock);
 }
 
 /* The index of the first SKU from "start" on that has a state, or -1. */
@@ -167,20 +173,27 @@ product_identity(const JsonbValue *product)
 	return NULL;
 }
 
+/* "kin" is the product's identity, or NULL if it has none yet. */
 static char *
-make_identity(const JsonbValue *product)
+make_identity(const JsonbValue *product, const char *kin)
 {
-	JsonbValue id = product_id(product);
-	bytea *hash = DatumGetByteaPP(DirectFunctionCall1(
-		sha256_bytea, PointerGetDatum(cstring_to_text_with_len(JV_BYTES(&id)))));
 	char bytes[2 * RANDOM_BYTES + HASH_BYTES];
+	char *identity;
 
 	if (!pg_strong_random(bytes, sizeof(bytes)))
 		elog(ERROR, "could not generate random values");
-	memcpy(bytes + RANDOM_BYTES, VARDATA_ANY(hash), HASH_BYTES);
-	return TextDatumGetCString(DirectFunctionCall2(
+	if (kin == NULL)
+	{
+		JsonbValue id = product_id(product);
+		Datum hash = DirectFunctionCall1(
+			sha256_bytea, PointerGetDatum(cstring_to_text_with_len(JV_BYTES(&id))));
+
+		memcpy(bytes + RANDOM_BYTES, VARDATA(DatumGetPointer(hash)), HASH_BYTES);
+	}
+	identity = TextDatumGetCString(DirectFunctionCall2(
 		binary_encode, PointerGetDatum(cstring_to_text_with_len(bytes, sizeof(bytes))),
 		CStringGetTextDatum("base64")));
+	return kin ? memcpy(identity, kin, PRODUCT_IDENTITY_LENGTH) : identity;
 }
 
 /* The hash tells a stored document from its copy under another id. */
@@ -189,7 +202,7 @@ identity_fits_id(const char *identity, const JsonbValue *product)
 {
 	int start = RANDOM_BYTES / 3 * 4;
 
-	return strncmp(identity + start, make_identity(product) + start,
+	return strncmp(identity + start, make_identity(product, NULL) + start,
 				   PRODUCT_IDENTITY_LENGTH - start) == 0;
 }
 
@@ -233,17 +246,14 @@ product_edit_state(JsonbValue *product, int index, const char *kin)
 {
 	JsonbValue *sku = product_edit_sku(product, index);
 	JsonbValue *state = jv_edit_field(sku, STATE_FIELD);
-	char *identity;
 
 	if (state == NULL || !jv_is_object(state))
 		state = jv_set(sku, STATE_FIELD, jv_object());
 	else if (identity_in(state) != NULL)
 		return state;
 
-	identity = make_identity(product);
-	if (kin != NULL || (kin = product_identity(product)) != NULL)
-		memcpy(identity, kin, PRODUCT_IDENTITY_LENGTH);
-	jv_set(state, "id", jv_string(identity));
+	jv_set(state, "id",
+		   jv_string(make_identity(product, kin ? kin : product_identity(product))));
 	return state;
 }
 
@@ -282,7 +292,7 @@ product_set_units(JsonbValue *product, int index, const Units *units)
 		for (int i = 1; i < used; i++)
 			jv_append(elsewhere, jv_integer(units->at[i]));
 	}
-	sku_write_stock(product_edit_sku(product, index), stock);
+	write_stock(product_edit_sku(product, index), before.status, stock);
 }
 
 /* A copy from before the promise has fewer moves, and does not put the SKU back. */

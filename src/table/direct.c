@@ -339,9 +339,8 @@ drops_promise(Jsonb *before, const Jsonb *after)
 
 /* False if another write has come first, or a promise is dropped. */
 static bool
-update_row(DirectRow *row, const Jsonb *doc)
+update_row(DirectRow *row, const Jsonb *doc, bool only_units)
 {
-	bool only_units = product_differs_only_in_units(row->stored.doc, doc);
 	TupleTableSlot *slot;
 
 	if (!only_units && drops_promise(row->stored.doc, doc))
@@ -367,7 +366,8 @@ direct_write(const Catalog *catalog, const char *id, const StoredProduct *locked
 	if (!ItemPointerIsValid(&locked->row))
 		return false;
 	written = begin_statement(&row, catalog, id, RowExclusiveLock) &&
-			  find_locked(&row, locked) && update_row(&row, doc);
+			  find_locked(&row, locked) &&
+			  update_row(&row, doc, product_differs_only_in_units(locked->doc, doc));
 	*version = row.stored.version;
 	end_statement(&row, NULL);
 	return written;
@@ -383,12 +383,13 @@ move_stock(DirectRow *row, const char *sku_id, int64 units)
 	do
 	{
 		const Jsonb *doc;
+		bool keeps_status;
 
 		read_doc(row);
-		doc = product_move_stock(row->stored.doc, sku_id, units);
+		doc = product_move_stock(row->stored.doc, sku_id, units, &keeps_status);
 		if (doc == NULL)
 			return DIRECT_NO_ROW;
-		if (update_row(row, doc))
+		if (update_row(row, doc, keeps_status))
 			return DIRECT_DONE;
 	} while (lock_latest(row));
 	return DIRECT_DECLINED;
