@@ -41,7 +41,7 @@ SELECT concat_ws(' ', attrelid::regclass, attacl, attstattarget, attnotnull,
                  col_description(attrelid, attnum))
 FROM pg_attribute WHERE attname = 'search_keys' AND attrelid::regclass::text ~ '^(products|parts(_p.)?)$';
 CREATE TEMP TABLE before AS TABLE definitions;
-SELECT alter_catalog(c, filter_fields => '{maker}') FROM unnest('{products,parts}'::regclass[]) c;
+SELECT alter_catalog(c, filter_fields => '{category,maker}') FROM unnest('{products,parts}'::regclass[]) c;
 SELECT count_products(c, '{"maker": "acme"}') FROM unnest('{products,parts}'::regclass[]) c;
 SELECT 'lost', * FROM (TABLE before EXCEPT ALL TABLE definitions) AS d
 UNION ALL

@@ -35,3 +35,55 @@ SELECT request, reads.* FROM unnest(ARRAY[
     '{"sort": [{"in_stock": -1}, {"added": -1}]}',
     '{"text": "board c4ca4"}',
     '{"text": "雪严"}']::jsonb[]) AS request, reads(request);
+
+-- A page of one category visits no other's rows.  A product may be in several or in none,
+-- or be too large for its keys to tell.
+INSERT INTO products (doc)
+SELECT document(id, variant('black/m', 1, 1)) || more
+FROM (VALUES
+    ('several', '{"added": 20003, "category": ["a", "c1", "z"]}'::jsonb),
+    ('none', '{"added": 20002}'),
+    ('large', jsonb_build_object('added', 20001, 'category', 'c1', 'tags',
+                                 ARRAY(SELECT md5(n::text) FROM generate_series(1, 200) n))))
+    AS given (id, more);
+UPDATE products SET doc = doc || '{"brand": "b1"}' WHERE doc -> 'added' IN ('19990', '19999');
+CREATE FUNCTION newest(filter jsonb, OUT ids jsonb, OUT rows_visited bigint)
+LANGUAGE plpgsql AS $$
+DECLARE
+    index regclass := 'products_added_desc_idx';
+BEGIN
+    rows_visited := -pg_stat_get_xact_tuples_fetched(index);
+    ids := jsonb_path_query_array(
+        listing('products', '{"sort": {"added": -1}, "page_size": 4, "total": false}'
+                            || jsonb_build_object('filter', filter)), '$.products[*].id');
+    rows_visited := rows_visited + pg_stat_get_xact_tuples_fetched(index);
+END
+$$;
+SELECT * FROM newest('{"category": "c1"}');
+SELECT ids FROM newest('{"category": {"$in": ["c1", "c2"]}}');
+SELECT ids FROM newest('{"category": {"$ne": "c1"}}');
+-- What is rare is looked up instead.
+SELECT * FROM newest('{"brand": "b1"}');
+
+-- A category's counts come from the facets' index, which has those products too.
+CREATE FUNCTION counts(request jsonb, OUT answer jsonb, OUT from_index boolean)
+LANGUAGE plpgsql AS $$
+DECLARE
+    before bigint := pg_stat_get_xact_numscans('products_facets_idx'::regclass);
+BEGIN
+    answer := listing('products', request) - '{products,next}'::text[];
+    from_index := pg_stat_get_xact_numscans('products_facets_idx'::regclass) > before;
+END
+$$;
+SELECT counts.* FROM unnest(ARRAY[
+    '{"filter": {"category": "c1"}}',
+    '{"filter": {"category": "c1", "skus.attrs.color": "black"}, "facets": ["skus.attrs.color"]}'
+    ]::jsonb[]) AS request, counts(request);
+SELECT answer FROM counts('{"filter": {"$or": [{"category": "c1"}, {"category": "c2"}]}}');
+
+-- The indexes follow the first filter field.
+DELETE FROM products WHERE (doc -> 'added')::int < 19900;
+SELECT alter_catalog('products', filter_fields => '{brand,category}');
+SELECT pg_get_indexdef('products_added_desc_idx'::regclass, 3, false),
+       pg_get_indexdef('products_facets_idx'::regclass, 1, false);
+SELECT ids FROM newest('{"category": "c1"}');

@@ -16,6 +16,18 @@ CREATE FUNCTION sku_store.stored_sort_key(sku_store.search_keys, path text,
 COMMENT ON FUNCTION sku_store.stored_sort_key IS
     'Internal: the beginning of listing_sort_key for a sort field, which its indexes hold';
 
+CREATE FUNCTION sku_store.field_mark(sku_store.search_keys, path text, highest boolean)
+    RETURNS smallint
+    AS 'MODULE_PATHNAME', 'sku_field_mark' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE LEAKPROOF;
+COMMENT ON FUNCTION sku_store.field_mark IS
+    'Internal: the lowest or highest hash of a filter field''s values, which sort indexes hold';
+
+CREATE FUNCTION sku_store.sole_field_mark(sku_store.search_keys, path text) RETURNS smallint
+    AS 'MODULE_PATHNAME', 'sku_sole_field_mark'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE LEAKPROOF;
+COMMENT ON FUNCTION sku_store.sole_field_mark IS
+    'Internal: the hash of a filter field''s only value, which the facets'' index is sorted by';
+
 CREATE FUNCTION sku_store.listing_sort_key(sku_store.search_keys, doc jsonb, path text,
                                            descending boolean) RETURNS bytea
     AS 'MODULE_PATHNAME', 'sku_listing_sort_key'

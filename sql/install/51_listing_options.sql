@@ -20,18 +20,28 @@ COMMENT ON FUNCTION sku_store.catalog_key_fields IS
     'Internal: the fields that a catalog''s search keys are made with';
 
 -- Ties go by rising id in both directions, so each direction needs an index.
+-- It ends in the marks of the first filter field; see src/keys/marks.h.
 -- A definition is spelled as pg_get_indexdef() spells it.
-CREATE FUNCTION sku_store.listing_indexes(sort_fields text[], text_fields text[])
+CREATE FUNCTION sku_store.listing_indexes(filter_fields text[], sort_fields text[],
+                                          text_fields text[])
 RETURNS TABLE (suffix text, definition text)
 LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+    WITH first_filter (field) AS (SELECT replace(unnest(filter_fields), '''', '''''') LIMIT 1)
     SELECT format('%s_%s_idx', left(regexp_replace(path, '[^a-zA-Z0-9]+', '_', 'g'), 20), way),
-           format('btree (sku_store.stored_sort_key(search_keys, ''%s''::text, %s), id)',
-                  replace(path, '''', ''''''), descending)
+           format('btree (sku_store.stored_sort_key(search_keys, ''%s''::text, %s), id%s)',
+                  replace(path, '''', ''''''), descending,
+                  (SELECT format(', sku_store.field_mark(search_keys, ''%1$s''::text, false)'
+                                 ', sku_store.field_mark(search_keys, ''%1$s''::text, true)', field)
+                   FROM first_filter))
     FROM unnest(sort_fields) AS path,
          (VALUES ('asc', 'false'), ('desc', 'true')) AS ways (way, descending)
     UNION ALL
     SELECT 'words_idx', 'gin (search_keys sku_store.words_ops) WITH (gin_pending_list_limit = 64)'
     WHERE text_fields <> '{}'
+    UNION ALL
+    SELECT 'facets_idx', format('btree (sku_store.sole_field_mark(search_keys, ''%s''::text))'
+                                ' INCLUDE (search_keys)', field)
+    FROM first_filter
 $$;
 COMMENT ON FUNCTION sku_store.listing_indexes IS 'Internal: the indexes that these options need';
 
@@ -56,21 +66,25 @@ BEGIN
     IF NOT for_listings AND filter_fields IS NULL THEN
         RETURN;
     END IF;
+    filter_fields := coalesce(filter_fields, sku_store.catalog_filter_fields(catalog));
     sort_fields := coalesce(sort_fields, sku_store.catalog_sort_fields(catalog));
     text_fields := coalesce(text_fields, sku_store.catalog_text_fields(catalog));
-    key_fields := sku_store.join_key_fields(
-        coalesce(filter_fields, sku_store.catalog_filter_fields(catalog)), sort_fields, text_fields);
+    key_fields := sku_store.join_key_fields(filter_fields, sort_fields, text_fields);
     IF key_fields = sku_store.catalog_key_fields(catalog) THEN
         RETURN;
     END IF;
 
+    for_listings := for_listings OR filter_fields[1] IS DISTINCT FROM
+                                    (sku_store.catalog_filter_fields(catalog))[1];
     FOR index IN
         SELECT indexrelid
         FROM (SELECT definition
-              FROM sku_store.listing_indexes(sku_store.catalog_sort_fields(catalog),
+              FROM sku_store.listing_indexes(sku_store.catalog_filter_fields(catalog),
+                                             sku_store.catalog_sort_fields(catalog),
                                              sku_store.catalog_text_fields(catalog))
               EXCEPT
-              SELECT definition FROM sku_store.listing_indexes(sort_fields, text_fields)) AS unused,
+              SELECT definition
+              FROM sku_store.listing_indexes(filter_fields, sort_fields, text_fields)) AS unused,
              sku_store.indexes_defined_as(catalog, definition)
     LOOP
         EXECUTE format('DROP INDEX %s', index);

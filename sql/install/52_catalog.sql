@@ -90,7 +90,8 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
         ('turns_idx', 'btree (sku_store.keys_next_turn(search_keys), id)'
                       ' WHERE (sku_store.keys_next_turn(search_keys) IS NOT NULL)')
         UNION ALL
-        SELECT * FROM sku_store.listing_indexes(sku_store.catalog_sort_fields(catalog),
+        SELECT * FROM sku_store.listing_indexes(sku_store.catalog_filter_fields(catalog),
+                                                sku_store.catalog_sort_fields(catalog),
                                                 sku_store.catalog_text_fields(catalog))
     ) AS needed (suffix, definition)
     WHERE NOT EXISTS (SELECT FROM sku_store.indexes_defined_as(catalog, definition)

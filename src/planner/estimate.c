@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "access/htup_details.h"
+#include "access/table.h"
 #include "catalog/pg_statistic.h"
 #include "commands/vacuum.h"
 #include "common/pg_prng.h"
@@ -18,11 +19,13 @@
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
+#include "utils/rel.h"
 #include "utils/selfuncs.h"
 #include "utils/syscache.h"
 
 #include "index/gin_words.h"
-#include "keys/key_filter.h"
+#include "keys/layout.h"
+#include "planner/estimate.h"
 
 /* From the range that pg_statistic.h leaves for private use. */
 #define STATISTIC_KIND_KEY_SAMPLE 17583
@@ -37,6 +40,13 @@
 #define FEWEST_HITS 0.2
 
 #define DEFAULT_SELECTIVITY 0.005
+
+/* Reading in sort order must win by this factor, so a rougher estimate will do. */
+#define CLEAR_LEAD 2
+#define ROUGHLY_ENOUGH_HITS 10
+
+/* Of an entry that an index rejects, where a visit to a row costs 1. */
+#define PASSING_COST 0.05
 
 /* A sample is compressed in pg_statistic, and too slow to unpack for each plan. */
 typedef struct Sample
@@ -181,6 +191,59 @@ sampled_selectivity(const AttStatsSlot *sample, const KeyFilter *filter,
 	return Max(admitted, FEWEST_HITS) / tried;
 }
 
+/* "work" is what the sample's first "tried" keys would cost an index scan. */
+static bool
+index_order_leads(double rows, int size, int tried, int hits, double work)
+{
+	return hits > 0 && CLEAR_LEAD * size * work / hits <= rows * hits / tried;
+}
+
+static bool
+sample_favours_index_order(const AttStatsSlot *sample, double rows,
+						   const KeyFilter *filter, const KeyNode *in_index, int size)
+{
+	int tried = 0;
+	int hits = 0;
+	double work = 0;
+
+	while (tried < sample->nvalues && hits < ROUGHLY_ENOUGH_HITS)
+	{
+		const SearchKeys *keys = DatumGetSearchKeys(sample->values[tried++]);
+
+		if (in_index != NULL && keys->form == KEYS_COMPLETE &&
+			sku_set_is_empty(program_run(in_index, keys, sku_set_all(keys->nskus))))
+			work += PASSING_COST;
+		else
+		{
+			work++;
+			hits += key_filter_admits(filter, keys);
+		}
+		if (!index_order_leads(rows, size, tried, ROUGHLY_ENOUGH_HITS, work))
+			return false;
+	}
+	return index_order_leads(rows, size, tried, hits, work);
+}
+
+bool
+estimate_favours_index_order(Oid relid, const KeyFilter *filter,
+							 const KeyNode *in_index, int size)
+{
+	Relation table = table_open(relid, NoLock);
+	double rows = table->rd_rel->reltuples;
+	HeapTuple statistics =
+		SearchSysCache3(STATRELATTINH, ObjectIdGetDatum(relid),
+						Int16GetDatum(layout_require(table).search_keys),
+						BoolGetDatum(table->rd_rel->relhassubclass));
+	const AttStatsSlot *sample;
+
+	table_close(table, NoLock);
+	if (!HeapTupleIsValid(statistics))
+		return false;
+	sample = find_sample(statistics);
+	ReleaseSysCache(statistics);
+	return sample_favours_index_order(sample, rows, filter, in_index, size);
+}
+
 static Datum
 known_value(Node *expression)
 {
@@ -275,6 +338,8 @@ seems_to_have(void *context, QueryOperand *operand, ExecPhraseData *positions)
 
 	if (search->keys->form != KEYS_COMPLETE)
 		return TS_YES;
+	if (entry[0] == UNKNOWN_WORDS[0] || entry[0] == JOIN_MARK[0])
+		return TS_NO;
 	for (const char *at = search->keys->data;
 		 len > 0 && (at = memmem(at, end - at, entry + mark, len)) != NULL; at++)
 	{

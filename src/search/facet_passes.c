@@ -127,7 +127,7 @@ count_by_keys(Pass *pass, const Search *search, const List *tallies)
 
 	pass->met_summary = false;
 	run_pass(pass, tallies, true,
-			 search_keys_condition(search, any_of(search, tallies), &args), &args);
+			 search_covered_condition(search, any_of(search, tallies), &args), &args);
 	if (!pass->met_summary)
 		return;
 

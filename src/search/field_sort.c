@@ -11,6 +11,8 @@
 #include "catalog/pg_type.h"
 #include "utils/builtins.h"
 
+#include "keys/marks.h"
+#include "planner/estimate.h"
 #include "search/page.h"
 
 static bool
@@ -29,24 +31,55 @@ index_may_suffice(const PageRequest *page)
 			VARSIZE(page->after->key) - VARHDRSZ < MAX_STORED_KEY_BYTES);
 }
 
+/* A kept plan can match an index's expression only if the path is a literal. */
 static char *
-indexed_sql(const SortTerm *head, Args *args)
+indexed_sql(const char *function, const char *path, bool flag)
 {
-	return psprintf("sku_store.stored_sort_key(search_keys, $%d, %s)",
-					args_add_text(args, head->path),
-					head->descending ? "true" : "false");
+	return psprintf("sku_store.%s(search_keys, %s, %s)", function,
+					quote_literal_cstr(path), flag ? "true" : "false");
+}
+
+/*
+ * Decides whether to read the index without planning.  If so, returns "where" with
+ * what the index can test.  The planner is not shown that, as it would count it twice.
+ */
+static char *
+choose_index_order(const PageRequest *page, Select *select, char *where)
+{
+	const KeyFilter *filter = page_estimable_filter(page, select);
+	const TermNode *marked;
+	int mark;
+
+	if (filter == NULL)
+		return where;
+	marked = marked_condition(filter->program, page->search.fields);
+	select->in_index_order = estimate_favours_index_order(
+		page->search.catalog->relid, filter, (const KeyNode *) marked, page->size);
+	if (!select->in_index_order || marked == NULL)
+		return where;
+
+	mark = args_add(&select->args, INT2OID, Int16GetDatum(marked_value(marked)));
+	return psprintf(
+		"%s AND %s OPERATOR(pg_catalog.<=) $%d AND %s OPERATOR(pg_catalog.>=) $%d",
+		where, indexed_sql("field_mark", marked_field(marked), false), mark,
+		indexed_sql("field_mark", marked_field(marked), true), mark);
 }
 
 static Select
 select_by_key(const PageRequest *page, bool by_index_alone)
 {
+	const SortTerm *head = page->sort.head;
 	const Position *after = page->after;
 	Select select = {0};
 	Args *args = &select.args;
 	char *where = page_condition(page, WHOLE_SCOPE, false, args);
-	char *indexed = has_index(page) ? indexed_sql(page->sort.head, args) : NULL;
+	char *indexed = has_index(page) ?
+						indexed_sql("stored_sort_key", head->path, head->descending) :
+						NULL;
 	char *key = by_index_alone ? indexed : sort_key_sql(&page->sort, args);
 
+	if (by_index_alone)
+		where = choose_index_order(page, &select, where);
 	if (after != NULL)
 	{
 		int number = args_add(args, BYTEAOID, PointerGetDatum(after->key));

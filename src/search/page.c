@@ -5,8 +5,11 @@
 #include "postgres.h"
 
 #include "utils/builtins.h"
+#include "utils/rls.h"
 
 #include "search/page.h"
+#include "support/citus.h"
+#include "support/own_objects.h"
 
 int
 page_size_check(int64 size)
@@ -37,11 +40,27 @@ page_condition(const PageRequest *page, KeyScope scope, bool sorted_by_price,
 					(page->half == 0) == halves->descending ? "" : "NOT ");
 }
 
+/* The key_filter of page_condition(), or NULL if more than that decides on the plan. */
+const KeyFilter *
+page_estimable_filter(const PageRequest *page, const Select *select)
+{
+	const KeyFilter *filter;
+
+	if (select->args.types[0] != own_type(OWN_KEY_FILTER) ||
+		page->search.text != NULL || citus_is_installed() ||
+		check_enable_rls(page->search.catalog->relid, InvalidOid, true) == RLS_ENABLED)
+		return NULL;
+	filter = DatumGetKeyFilter(select->args.values[0]);
+	return filter->exact ? filter : NULL;
+}
+
 List *
 page_fetch(const PageRequest *page, const Select *select)
 {
-	uint64 count =
-		catalog_search(page->search.catalog, select->sql, &select->args, NULL);
+	Catalog *catalog = page->search.catalog;
+	uint64 count = select->in_index_order ?
+					   catalog_search_in_order(catalog, select->sql, &select->args) :
+					   catalog_search(catalog, select->sql, &select->args, NULL);
 	int rank = SPI_fnumber(SPI_tuptable->tupdesc, "rank");
 	int key = SPI_fnumber(SPI_tuptable->tupdesc, "key");
 	int indexed = SPI_fnumber(SPI_tuptable->tupdesc, "indexed");

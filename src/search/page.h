@@ -95,6 +95,8 @@ extern Select page_first_select(const PageRequest *page);
 /* page.c: for the sorts below.  A statement selects id, doc and version first. */
 extern char *page_condition(const PageRequest *page, KeyScope scope,
 							bool sorted_by_price, Args *args);
+extern const KeyFilter *page_estimable_filter(const PageRequest *page,
+											  const Select *select);
 extern List *page_fetch(const PageRequest *page, const Select *select);
 
 /* cursor.c */

@@ -18,6 +18,7 @@
 #include "catalog/pg_type.h"
 #include "utils/builtins.h"
 
+#include "planner/estimate.h"
 #include "search/page.h"
 
 #define BOUND "search_keys OPERATOR(sku_store.<->) $1"
@@ -88,7 +89,13 @@ select_in_scope(const PageRequest *page, KeyScope scope, bool by_bound, int limi
 Select
 price_sort_select(const PageRequest *page)
 {
-	return select_in_scope(page, page_scope(page), true, page->size + 1);
+	Select select = select_in_scope(page, page_scope(page), true, page->size + 1);
+	const KeyFilter *filter = page_estimable_filter(page, &select);
+
+	select.in_index_order = filter != NULL && estimate_favours_index_order(
+												  page->search.catalog->relid, filter,
+												  filter->program, page->size + 1);
+	return select;
 }
 
 static int

@@ -5,8 +5,10 @@
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
+#include "utils/builtins.h"
 
 #include "filter/sku_conditions.h"
+#include "keys/marks.h"
 #include "search/search.h"
 #include "support/call.h"
 #include "support/own_objects.h"
@@ -99,6 +101,22 @@ search_keys_condition(const Search *search, const KeyFilter *filter, Args *args)
 {
 	bind_key_filter(filter, args);
 	return test_of_keys(search, filter, false, args);
+}
+
+char *
+search_covered_condition(const Search *search, const KeyFilter *filter, Args *args)
+{
+	char *condition = search_keys_condition(search, filter, args);
+	const TermNode *marked = marked_condition(filter->program, search->fields);
+	int mark;
+
+	if (marked == NULL)
+		return condition;
+	mark = args_add(args, INT2OID, Int16GetDatum(marked_value(marked)));
+	return psprintf("%s AND sku_store.sole_field_mark(search_keys, %s)"
+					" OPERATOR(pg_catalog.=) ANY (ARRAY[$%d, $%d])",
+					condition, quote_literal_cstr(marked_field(marked)), mark,
+					args_add(args, INT2OID, Int16GetDatum(SEVERAL_MARKS)));
 }
 
 static void

@@ -33,6 +33,7 @@ typedef struct Select
 {
 	char *sql;
 	Args args;
+	bool in_index_order; /* known to be best, so it needs no planning */
 } Select;
 
 extern Search search_open(Oid relid, Jsonb *source);
@@ -53,6 +54,10 @@ extern char *search_ranked_condition(const Search *search, KeyScope scope,
 /* For the rows whose keys are admitted; it does not name the document. */
 extern char *search_keys_condition(const Search *search, const KeyFilter *filter,
 								   Args *args);
+
+/* The same, in a form that lets the facets' index supply the keys. */
+extern char *search_covered_condition(const Search *search, const KeyFilter *filter,
+									  Args *args);
 
 /* For the admitted rows that have a summary, and that do or do not match. */
 extern char *search_summaries_condition(const Search *search, bool matching,

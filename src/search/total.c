@@ -42,7 +42,12 @@ search_total(const Search *search)
 	if (!filter->exact)
 		return count_where(search, search_condition(search, &args), &args);
 
-	count = count_where(search, search_keys_condition(search, filter, &args), &args);
+	/* The count scan needs the keys' condition alone, and cannot serve a listing. */
+	count = count_where(search,
+						search->listed_only ?
+							search_covered_condition(search, filter, &args) :
+							search_keys_condition(search, filter, &args),
+						&args);
 	if (count > 0 &&
 		(filter->has_terms || key_filter_has_prices(filter) || search->listed_only))
 		count -= count_false_admissions(search);

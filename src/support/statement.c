@@ -26,6 +26,7 @@
 /* Cursor options of our own, far above PostgreSQL's and Citus's. */
 #define CURSOR_OPT_BY_INDEX 0x40000000
 #define CURSOR_OPT_NO_ROW_LOCKS 0x20000000
+#define CURSOR_OPT_NO_SORT 0x10000000
 #define SEARCH_OPTIONS (CURSOR_OPT_CUSTOM_PLAN | CURSOR_OPT_PARALLEL_OK)
 
 typedef struct Statement
@@ -214,6 +215,14 @@ statement_search(const char *sql, const Args *args, DestReceiver *dest)
 				   &(SPIExecuteOptions){.read_only = true, .dest = dest});
 }
 
+uint64
+statement_search_in_order(const char *sql, const Args *args)
+{
+	return execute(sql, args,
+				   CURSOR_OPT_GENERIC_PLAN | CURSOR_OPT_BY_INDEX | CURSOR_OPT_NO_SORT,
+				   &(SPIExecuteOptions){.read_only = true});
+}
+
 Datum
 result_datum(uint64 row, int column)
 {
@@ -271,6 +280,8 @@ plan_statement(Query *query, const char *sql, int cursor_options, ParamListInfo 
 	nest_level = NewGUCNestLevel();
 	turn_off("enable_seqscan");
 	turn_off("jit");
+	if ((cursor_options & CURSOR_OPT_NO_SORT) != 0)
+		turn_off("enable_sort");
 	plan = next_planner(query, sql, cursor_options, params);
 	AtEOXact_GUC(true, nest_level);
 	return plan;

@@ -60,6 +60,9 @@ extern uint64 statement_search_latest(const char *sql, const Args *args);
  */
 extern uint64 statement_search(const char *sql, const Args *args, DestReceiver *dest);
 
+/* Likewise, but with a kept plan that reads an index in the order asked for. */
+extern uint64 statement_search_in_order(const char *sql, const Args *args);
+
 /* A column, from 1, of a row of SPI_tuptable.  A null is an error. */
 extern Datum result_datum(uint64 row, int column);
 extern bool result_is_null(uint64 row, int column);

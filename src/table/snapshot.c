@@ -276,3 +276,14 @@ catalog_search(Catalog *catalog, const char *sql, const Args *args, DestReceiver
 	PopActiveSnapshot();
 	return rows;
 }
+
+uint64
+catalog_search_in_order(Catalog *catalog, const char *sql, const Args *args)
+{
+	uint64 rows;
+
+	catalog_push_snapshot(catalog);
+	rows = statement_search_in_order(sql, args);
+	PopActiveSnapshot();
+	return rows;
+}
