@@ -4,15 +4,21 @@
  *
  * The GIN index has a hash of each code.  A product that it finds is searched for all
  * the codes at once, so no document is read twice, and a code that is known to be
- * ambiguous is not looked up.
+ * ambiguous is not looked up.  For many codes, one pass over the same hashes in all
+ * products' search keys is quicker.
  */
 #include "postgres.h"
 
+#include "access/relation.h"
 #include "access/xact.h"
+#include "catalog/pg_inherits.h"
+#include "storage/bufmgr.h"
 #include "utils/builtins.h"
+#include "utils/rel.h"
 #include "utils/snapmgr.h"
 
 #include "counts/codes.h"
+#include "keys/keys.h"
 #include "search/search.h"
 #include "support/receiver.h"
 #include "support/string_map.h"
@@ -20,12 +26,21 @@
 /* GIN takes quadratic time in the entries of one scan. */
 #define CODES_PER_SCAN 200
 
+/* Asking GIN for a code takes as long as passing over this many pages of the table. */
+#define PAGES_PER_CODE 4
+
+/* The codes' hashes are kept as bits.  A chance hit only opens a document in vain. */
+#define BITS_PER_CODE 512
+#define MAX_BITS (1 << 27)
+
 typedef struct Locator
 {
 	List *addresses;
 	StringMap *numbers; /* of the addresses by code, from 1 */
 	StringMap *products_seen;
 	MemoryContext memory;
+	Bitmapset *hashes; /* for a pass over the table */
+	uint32 bits;
 } Locator;
 
 static void
@@ -87,12 +102,75 @@ scan_for_codes(Locator *locator, Search search, int next)
 	return next;
 }
 
+static int
+bit_of(const Locator *locator, Bytes id_hash)
+{
+	uint32 hash;
+
+	memcpy(&hash, id_hash.data, sizeof(hash));
+	return (int) (hash % locator->bits);
+}
+
+static void
+visit_keys(Datum *columns, void *context)
+{
+	const Locator *locator = context;
+	const SearchKeys *keys = DatumGetSearchKeys(columns[2]);
+	bool may_match = keys->form != KEYS_COMPLETE;
+
+	for (int i = 1; i <= keys->nskus && !may_match; i++)
+		may_match =
+			bms_is_member(bit_of(locator, keys_id_hash(keys, i)), locator->hashes);
+	if (may_match)
+		visit_product(columns, context);
+}
+
+static void
+pass_over_table(Locator *locator, Catalog *catalog)
+{
+	ListCell *cell;
+
+	locator->bits =
+		Min((int64) list_length(locator->addresses) * BITS_PER_CODE, MAX_BITS);
+	foreach(cell, locator->addresses)
+	{
+		JsonbValue code = jv_string(((SkuAddress *) lfirst(cell))->sku_id);
+
+		locator->hashes =
+			bms_add_member(locator->hashes, bit_of(locator, term_of_id(&code)));
+	}
+	catalog_search(catalog,
+				   psprintf("SELECT id, doc, search_keys FROM %s", catalog->name),
+				   &(Args){0}, receiver_visiting(visit_keys, locator));
+}
+
+/* A table that Citus has distributed has no pages here, and keeps to the index. */
+static bool
+pass_is_quicker(const Catalog *catalog, int codes)
+{
+	int64 pages = 0;
+	ListCell *cell;
+
+	if (codes <= CODES_PER_SCAN)
+		return false;
+	foreach(cell, find_all_inheritors(catalog->relid, AccessShareLock, NULL))
+	{
+		Relation table = relation_open(lfirst_oid(cell), NoLock);
+
+		if (RELKIND_HAS_STORAGE(table->rd_rel->relkind))
+			pages += RelationGetNumberOfBlocks(table);
+		relation_close(table, NoLock);
+	}
+	return pages > 0 && pages <= (int64) codes * PAGES_PER_CODE;
+}
+
 void
 codes_locate(Catalog *catalog, List *addresses)
 {
 	Search search = {.catalog = catalog, .fields = catalog_key_fields(catalog)};
 	Locator locator = {addresses, string_map_create(), string_map_create(),
 					   CurrentMemoryContext};
+	bool in_one_pass = pass_is_quicker(catalog, list_length(addresses));
 	int next = 0;
 
 	for (int i = 0; i < list_length(addresses); i++)
@@ -105,7 +183,13 @@ codes_locate(Catalog *catalog, List *addresses)
 	while (next < list_length(addresses))
 	{
 		SPI_connect();
-		next = scan_for_codes(&locator, search, next);
+		if (in_one_pass)
+		{
+			pass_over_table(&locator, catalog);
+			next = list_length(addresses);
+		}
+		else
+			next = scan_for_codes(&locator, search, next);
 		SPI_finish();
 	}
 	PopActiveSnapshot();
