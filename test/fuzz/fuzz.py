@@ -54,11 +54,13 @@ class Routine:
 
 
 class Fuzzer:
-    def __init__(self, connection, seed):
+    def __init__(self, connection, seed, prefix):
         self.connection = connection
         self.corpus = corpus.Corpus(connection)
         self.mutator = Mutator(seed, self.corpus.donors)
-        self.routines = [Routine(*row) for row in connection.execute(ROUTINES)]
+        rows = connection.execute(ROUTINES)
+        self.routines = [Routine(*row) for row in rows if row[0].startswith(prefix)]
+        self.share_of_values = 0 if prefix else 0.2
         self.weights = [corpus.WEIGHTS.get(r.name, 1) for r in self.routines]
         self.history = []
         self.last_answer = time.monotonic()
@@ -137,7 +139,7 @@ class Fuzzer:
             self.history = []
             with self.connection.transaction(force_rollback=True):
                 for _ in range(CALLS_PER_TRANSACTION):
-                    if self.mutator.chance(0.2):
+                    if self.mutator.chance(self.share_of_values):
                         self.read_value()
                     else:
                         self.call_routine()
@@ -159,7 +161,7 @@ class Fuzzer:
 
 
 def fuzz(connection, options):
-    fuzzer = Fuzzer(connection, options.seed)
+    fuzzer = Fuzzer(connection, options.seed, options.only)
     connection.execute(f"SET statement_timeout = '{TIMEOUT_SECONDS}s'")
     threading.Thread(target=fuzzer.watch, daemon=True).start()
     try:
@@ -181,6 +183,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", default="", help="the functions that start so")
     parser.add_argument("--verbose", action="store_true", help="count calls by kind")
     options = parser.parse_args()
 
