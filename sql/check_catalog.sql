@@ -4,7 +4,8 @@ SELECT sku_store.define_attr('color', '{black}'), sku_store.create_catalog('prod
 SELECT sku_store.put_product('products', jsonb_build_object('_id', id, 'skus',
     '[{"sku_id": "a", "attrs": {"color": "black"}, "price": 1, "stock": 5}]'::jsonb))
 FROM unnest('{p,q,r}'::text[]) AS id;
-CREATE VIEW findings AS SELECT * FROM sku_store.check_catalog('products');
+CREATE VIEW findings AS SELECT * FROM sku_store.check_catalog('products')
+WHERE problem NOT LIKE 'SKU codes%';
 SELECT * FROM findings;
 
 -- Each hint that is SQL mends its problem.

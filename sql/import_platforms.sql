@@ -81,3 +81,4 @@ SELECT sku_id, stock, on_hand, backorder_limit FROM sku_store.stock_levels('prod
 -- A code that two products have, in the file or in the catalog.
 SELECT fresh(E'id,sku,price,stock\nash,W-1,1,1\nelm,W-1,1,1\noak,W-2,1,1');
 SELECT report(sku_store.import('products', E'id,sku,price,stock\nyew,W-2,1,1'));
+SELECT * FROM sku_store.check_catalog('products');

@@ -121,6 +121,7 @@ BEGIN
         '$1, stored.id, stored.doc, stored.search_keys, $2) AS found '
         'ORDER BY found.severity, stored.id LIMIT 1000', catalog)
     USING catalog, sku_store.catalog_key_fields(catalog);
+    RETURN QUERY SELECT * FROM sku_store.check_codes(catalog);
     RETURN QUERY SELECT * FROM sku_store.check_merges(catalog);
     RETURN QUERY SELECT * FROM sku_store.check_clock(catalog);
     RETURN QUERY SELECT * FROM sku_store.check_units(catalog);

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from files import MAPPED_OPTIONS, PLATFORM_FILES, PLATFORM_JSON
 from mutation import dumps
 
 RECORDINGS = Path(__file__).parent.parent / "mongodb"
@@ -109,7 +110,7 @@ USES = {
     ],
 }
 
-CSV_FILES = [
+CSV_FILES = PLATFORM_FILES + [
     "Handle,Title,Vendor,Tags,Published,Option1 Name,Option1 Value,Variant SKU,"
     "Variant Grams,Variant Inventory Tracker,Variant Inventory Qty,Variant Price,"
     "Image Src\n"
@@ -172,7 +173,7 @@ FOREIGN_JSON = [
         ]
     },
 ]
-IMPORT_OPTIONS = [
+IMPORT_OPTIONS = MAPPED_OPTIONS + [
     {},
     {"learn": True},
     {"learn": True, "on_error": "skip", "stock": "replace"},
@@ -245,7 +246,8 @@ class Corpus:
                 "SELECT cursor FROM sku_store.find('products', '{}', %s)", dumps(sort)
             )
         ]
-        self.files = CSV_FILES + FOREIGN_JSON + [self.products[:2], FOREIGN_JSON[1:2]]
+        self.files = CSV_FILES + FOREIGN_JSON + PLATFORM_JSON
+        self.files += [self.products[:2], FOREIGN_JSON[1:2]]
         for format_ in "jsonl", "csv":
             lines = self.column("SELECT sku_store.export('products', %s)", format_)
             self.files.append("\n".join(lines[:6]))

@@ -105,7 +105,8 @@ find_header(Reading *reading)
 				best_score = score;
 			}
 		}
-	if (best_score == 0)
+	/* Such as JSON below a comment, whose commas part no cells. */
+	if (best_score == 0 || *best.next == '{' || strncmp(best.next, "[{", 2) == 0)
 		refuse_headless(reading);
 	return best;
 }

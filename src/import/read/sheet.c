@@ -105,14 +105,18 @@ is_totals_row(const CsvRow *row)
 static void
 warn_of_similar_key(RowIndex *index, const Record *row, const char *key)
 {
-	int *line = string_map_enter(index->folded_keys, naming_fold(key));
+	char *folded = naming_fold(key);
+	size_t len = strlen(folded);
+	int *line =
+		string_map_enter(index->folded_keys,
+						 pnstrdup(folded, len - (len > 0 && folded[len - 1] == '.')));
 
 	if (*line == 0)
 		*line = row->line;
 	else
 		report_warning(
 			row->mapping->report, (Origin){row->line, key},
-			"the id differs from that on line %d only in letter case or width, but is another product",
+			"the id differs from that on line %d only in letter case, width or a final point, but is another product",
 			*line);
 }
 
