@@ -1,10 +1,13 @@
 /*
  * json.c
  *		Reading JSON: one pass for its names, and one for its products.
+ *
+ * Whole documents need no mapping, so the pass for names waits for a product that does.
  */
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "utils/memutils.h"
 
 #include "formats/json_parse.h"
 #include "import/read/json.h"
@@ -19,7 +22,7 @@ typedef struct Survey
 	Column *root;
 	int names;
 	bool has_whole;
-	bool has_others;
+	bool is_done;
 } Survey;
 
 /* A document as we store it means nothing but itself, unless "fields" says otherwise.
@@ -98,10 +101,50 @@ survey_product(JsonWalk *walk, JsonbValue *product, int line, const char *start)
 		survey->has_whole = true;
 	else if (jv_is_object(product))
 	{
-		survey->has_others = true;
 		shopify_simplify(product);
 		survey_object(survey, survey->root, product, 0);
 	}
+}
+
+static void
+walk_file(JsonWalk *walk)
+{
+	(shopify_is_bulk(walk->reading->text) ? shopify_bulk_walk : json_file_walk)(walk);
+}
+
+static void
+decide(Reading *reading, Survey *survey)
+{
+	Mapping *mapping = &reading->mapping;
+	JsonbValue whole;
+
+	if (survey->has_whole &&
+		json_parse_text("{\"_id\": \"\", \"skus\": [{\"sku_id\": \"\", \"attrs\": {}, "
+						"\"price\": null, \"stock\": 0, \"status\": null}]}",
+						&whole))
+		survey_object(survey, survey->root, &whole, 0);
+	*mapping =
+		(Mapping){mapping->wishes, mapping->report, 1, .amounts = mapping->amounts};
+	mapping->amounts.usual_mark = '.';
+	mapping_by_names(mapping, survey->root, true);
+	mapping_confirm(mapping);
+}
+
+/* With memory of its own, since a product may be waiting in that of the reading. */
+static void
+survey_file(Reading *reading, Survey *survey)
+{
+	MemoryContext caller = MemoryContextSwitchTo(reading->mapping.report->context);
+	MemoryContext scratch = reading->scratch;
+
+	*survey = (Survey){column_add(NULL, ""), .is_done = true};
+	reading->scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "survey", ALLOCSET_DEFAULT_SIZES);
+	walk_file(&(JsonWalk){reading, NULL, survey_product, survey});
+	MemoryContextDelete(reading->scratch);
+	reading->scratch = scratch;
+	decide(reading, survey);
+	MemoryContextSwitchTo(caller);
 }
 
 static void
@@ -112,8 +155,11 @@ read_product(JsonWalk *walk, JsonbValue *product, int line, const char *start)
 
 	if (!jv_is_object(product))
 		draft_fault(&draft, line, NULL, "%s is not a product", jv_describe(product));
-	else if (((Survey *) walk->state)->has_others && !is_whole(reading, product))
+	else if (!is_whole(reading, product))
 	{
+		if (!((Survey *) walk->state)->is_done)
+			survey_file(reading, walk->state);
+		reading->line = line;
 		shopify_simplify(&draft.doc);
 		json_product_shape(&reading->mapping, &draft);
 	}
@@ -123,21 +169,11 @@ read_product(JsonWalk *walk, JsonbValue *product, int line, const char *start)
 void
 json_read(Reading *reading)
 {
-	void (*walk_file)(JsonWalk *) =
-		shopify_is_bulk(reading->text) ? shopify_bulk_walk : json_file_walk;
-	Survey survey = {column_add(NULL, "")};
-	JsonbValue whole;
+	Survey survey = {column_add(NULL, ""), .has_whole = true};
 
-	walk_file(&(JsonWalk){reading, NULL, survey_product, &survey});
-	if (survey.has_whole &&
-		json_parse_text("{\"_id\": \"\", \"skus\": [{\"sku_id\": \"\", \"attrs\": {}, "
-						"\"price\": null, \"stock\": 0, \"status\": null}]}",
-						&whole))
-		survey_object(&survey, survey.root, &whole, 0);
-
-	reading->mapping.line = 1;
-	reading->mapping.amounts.usual_mark = '.';
-	mapping_by_names(&reading->mapping, survey.root, true);
-	mapping_confirm(&reading->mapping);
+	if (reading->mapping.wishes.fields != NIL)
+		survey_file(reading, &survey);
+	else
+		decide(reading, &survey);
 	walk_file(&(JsonWalk){reading, reading->mapping.report, read_product, &survey});
 }
