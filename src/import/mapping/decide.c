@@ -156,7 +156,7 @@ location_in_name(const Column *column, const Spec *spec, int rank)
 	while (rank-- > 0)
 		pattern = strchr(pattern, '|') + 1;
 	for (; *pattern != '*' && *rest != '\0'; rest++)
-		pattern += pg_ascii_tolower((unsigned char) *rest) == *pattern;
+		pattern += pg_ascii_tolower((unsigned char) *rest) == (unsigned char) *pattern;
 	rest += strspn(rest, " _:-");
 	return *rest != '\0' ? rest : NULL;
 }
@@ -347,7 +347,7 @@ drop_worse_rivals(Level *level, Role role)
 		Use *use = lfirst(cell);
 		const char *thing = use->spec->type == AS_JSON ? use->column->name : use->field;
 		int *place = string_map_enter(best, thing != NULL ? thing : "");
-		Use *rival = *place > 0 ? list_nth(kept, *place - 1) : NULL;
+		Use *rival = kept != NIL && *place > 0 ? list_nth(kept, *place - 1) : NULL;
 
 		if (rival != NULL && !use->is_given && !(use->spec->flags & FALLBACK) &&
 			use->spec->type != AS_ELEMENT && use->named_by == NULL)

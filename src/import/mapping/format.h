@@ -94,6 +94,7 @@ typedef enum SpecFlag
  * in lower case and run together, with "#" for a number.  A "*" at the end stands for
  * any more words, which in a column of stock name its location.
  */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the tables' order */
 typedef struct Spec
 {
 	Role role;
