@@ -11,7 +11,7 @@ BEGIN
     -- This is first, since any other write would add to the old indexes.
     PERFORM sku_store.rebuild_search_keys(catalog);
     PERFORM sku_store.vacuum_sooner(catalog);
-    PERFORM sku_store.index_sale_windows(catalog);
+    PERFORM sku_store.add_new_indexes(catalog);
     PERFORM sku_store.note_lapsed_lines(catalog);
     PERFORM sku_store.upgrade_stock(catalog);
 END

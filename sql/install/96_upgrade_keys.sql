@@ -39,7 +39,7 @@ COMMENT ON FUNCTION sku_store.rebuild_search_keys IS
     'Internal: computes a catalog''s search keys anew, and builds their indexes again';
 
 -- Any other index that is missing was dropped on purpose.
-CREATE FUNCTION sku_store.index_sale_windows(catalog regclass) RETURNS void
+CREATE FUNCTION sku_store.add_new_indexes(catalog regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET standard_conforming_strings = on AS $$
 DECLARE
     command text;
@@ -53,5 +53,5 @@ BEGIN
     END LOOP;
 END
 $$;
-COMMENT ON FUNCTION sku_store.index_sale_windows IS
+COMMENT ON FUNCTION sku_store.add_new_indexes IS
     'Internal: builds the indexes that earlier versions lack, for the clock and for facets';
