@@ -52,6 +52,8 @@ SELECT follow(E'id,price,stock,sale_price,sale_start\nnext,20,1,15,01/02/2099');
 \set blanks 'id,price,stock,status\nblank,1,,\nactive,1,,active\nexported,1,,in_stock\nworded,1,,sold out\nendless,1,Unlimited,'
 SELECT follow(:'blanks');
 SELECT follow(:'blanks', '{"untracked": true}');
+SELECT follow(E'id,price,in stock,stock\ncounted,1,yes,3');
+SELECT merge(E'sku,qty\ncounted,Unlimited', :'count');
 SELECT follow('{"id": "null", "price": 1, "stock": null}
 {"id": "other null", "price": 1, "qty": null}
 {"id": "silent", "price": 1}

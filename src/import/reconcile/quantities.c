@@ -176,6 +176,10 @@ settle_blank(const Subject *sku, bool says_untracked)
 		stock = STOCK_UNTRACKED;
 	else
 		stock = sku->stored->stock;
+	if (says_untracked && stock != STOCK_UNTRACKED)
+		proposal_warn(
+			sku->proposal, sku->note.line,
+			"the SKU stays tracked, which only \"stock\": \"replace\" would end");
 	set_stock(sku, stock);
 	return stock;
 }

@@ -126,7 +126,8 @@ typedef struct NewCode
 
 /*
  * For drafts of new products, or one that replaces "stored".  A sheet without ids makes
- * a product of each code, which for a stored code would put its units on sale twice.
+ * a product of each name or code, which for a stored code would put its units on sale
+ * twice.
  */
 void
 shared_codes_check_catalog(Import *import, List *drafts, const JsonbValue *stored)
@@ -161,11 +162,12 @@ shared_codes_check_catalog(Import *import, List *drafts, const JsonbValue *store
 		if (owner == NULL || strcmp(owner, origin.product) == 0)
 			continue;
 		if (stored == NULL && import->file.mapping.has_no_ids &&
-			strcmp(code->address.sku_id, origin.product) == 0)
+			(import->options.mode != MODE_REPLACE ||
+			 strcmp(code->address.sku_id, origin.product) == 0))
 			draft_fault(
 				code->draft, origin.line,
 				"To change stored SKUs by their codes, use {\"mode\": \"merge\"}.",
-				"SKU \"%s\" belongs to product \"%s\"", origin.product, owner);
+				"SKU \"%s\" belongs to product \"%s\"", code->address.sku_id, owner);
 		else
 			report_shared(import, origin, code->address.sku_id, owner);
 	}
