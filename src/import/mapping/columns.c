@@ -15,6 +15,10 @@
 /* Worse than any name that matches as it stands. */
 #define RANK_WITH_UNIT 100
 
+/* In brackets these are no unit: "Price (cost)" is not the price. */
+#define QUALIFIERS                                                                     \
+	"cost|purchase|wholesale|old|was|min|minimum|max|maximum|box|pack|case|order|incoming|reserved|sold"
+
 /* The first byte of the scripts that put no spaces between words. */
 #define CJK_LEAD_BYTE 0xE3
 
@@ -58,6 +62,9 @@ column_rename(Column *column, const char *name)
 
 	/* "Price (EUR)", but not Shopify's "Quantity (product.metafields.custom.qty)" */
 	if (column->index < 0 || strstr(folded = naming_fold(name), ".metafields.") != NULL)
+		return;
+	if (column_has_word(&(Column){.words = words_of(name + strcspn(name, "(["))},
+						QUALIFIERS))
 		return;
 	folded[strcspn(folded, "([")] = '\0';
 	column->bare = naming_compact(folded, &column->number);

@@ -28,6 +28,14 @@ settle_rivals(Mapping *mapping, Level *level, Role role)
 			continue;
 		if (rival->column->samples == NIL)
 			rival->column = use->column;
+		else if (use->column->samples != NIL && role == ROLE_STOCK &&
+				 strcmp(use->column->key, rival->column->key) != 0)
+		{
+			rival->field = doubts_location(rival->column);
+			use->field = doubts_location(use->column);
+			mapping_doubt(mapping, use->column, "may be the stock of one location.");
+			continue;
+		}
 		else if (use->column->samples != NIL)
 			mapping_doubt(
 				mapping, use->column,
@@ -62,6 +70,7 @@ unclear_words(const Use *use, bool *knows_any, bool *has_number)
 static void
 check_words(Mapping *mapping, Level *level, Use *use)
 {
+	const Use *stock = level_use(level, ROLE_STOCK);
 	bool knows_any = false;
 	bool has_number = false;
 	JsonbValue unclear = unclear_words(use, &knows_any, &has_number);
@@ -75,7 +84,16 @@ check_words(Mapping *mapping, Level *level, Use *use)
 		!(mapping->format->flags & USUAL_TERMS))
 		return;
 
-	if (use->role >= ROLE_AVAILABLE && level->uses[ROLE_STOCK] != NIL && !use->is_given)
+	if (has_number && stock != NULL && !stock->is_given && !use->is_given &&
+		(stock->spec->flags & ON_HAND) && !mapping->wishes.counts &&
+		column_rank(use->column, "available") >= 0)
+	{
+		level->uses[ROLE_STOCK] = NIL;
+		use_drop(level, use);
+		use_suggest(mapping, level, ROLE_STOCK, use->column, NULL,
+					"may be the part of the units on hand that can be sold.");
+	}
+	else if (use->role >= ROLE_AVAILABLE && stock != NULL && !use->is_given)
 		use->may_be_unclear = true;
 	else if (use->role == ROLE_AVAILABLE && has_number)
 	{

@@ -30,6 +30,10 @@ typedef struct Resemblance
 	"min|max|member|wholesale|history|cost|purchase|compare|old|original|was|ek|tax|"  \
 	"shipping|metafields|currency|成本|进货|采购|会员|批发|原价"
 
+/* These suggest stock only as a whole name: "review count" does not. */
+#define COUNT_NAMES                                                                    \
+	"count|pcs|pieces|saldo|beholdning|stück|stk|unidades|piezas|pezzi|stuks|szt|adet"
+
 static const Resemblance of_stock = {
 	{"stock|stocks|qty|quantity|quantities|inventory|hand|onhand|available|avail|units|"
 	 "left|remaining|balance|qnt|qtd|qtde|qte|qté|qta|qtà|quantité|quantite|quantità|"
@@ -43,7 +47,8 @@ static const Resemblance of_stock = {
 static const Resemblance of_price = {{PRICE_WORDS "|retail|rrp|msrp|mrp|pvp|vk"},
 									 NOT_THE_PRICE};
 static const Resemblance of_sale_price = {
-	{SALE_WORDS "|sales|final|current|selling|new|now|reduced|rebajado|indirimli",
+	{SALE_WORDS "|sales|final|current|selling|new|now|reduced|rebajado|indirimli|"
+				"soldé|réduit|scontato",
 	 PRICE_WORDS},
 	NOT_THE_PRICE};
 static const Resemblance of_sale_alone = {
@@ -179,8 +184,8 @@ member_of_words(const Column *list, const Column *other, bool of_attr)
 }
 
 /* "leeds" for "Stock Leeds" and "Leeds qty" */
-static const char *
-location_within(const Column *column)
+const char *
+doubts_location(const Column *column)
 {
 	char *words = naming_field(column->name);
 	char *first = strchr(words, '_');
@@ -202,7 +207,9 @@ doubt_stock(Mapping *mapping, Level *level, Column *column, Evidence evidence)
 	bool is_listed = column_is_listed(column, level);
 	Use *use;
 
-	if (!evidence.any_number || !resembles(column, &of_stock) ||
+	if (!evidence.any_number ||
+		!(resembles(column, &of_stock) ||
+		  (column->parent == level->list && column_rank(column, COUNT_NAMES) >= 0)) ||
 		mapping->is_declined[ROLE_STOCK])
 		return false;
 	if (first != NULL ? first->rank != RANK_SUGGESTED :
@@ -221,8 +228,8 @@ doubt_stock(Mapping *mapping, Level *level, Column *column, Evidence evidence)
 		use->named_by = member_of_words(column->parent, column, false);
 	if (first != NULL)
 	{
-		level_use(level, ROLE_STOCK)->field = location_within(first->column);
-		use->field = location_within(column);
+		level_use(level, ROLE_STOCK)->field = doubts_location(first->column);
+		use->field = doubts_location(column);
 	}
 	return true;
 }
@@ -239,8 +246,13 @@ doubt_price(Mapping *mapping, Level *level, Column *column, Evidence evidence)
 		use_suggest(
 			mapping, level, ROLE_FIELD, column, NULL,
 			"looks like a change of price, which is not read: give each SKU its whole price.");
+	else if (mapping->by_code && !mapping->wishes.counts &&
+			 lacks(mapping, level, ROLE_PRICE) && resembles(column, &of_price) &&
+			 !column_has_word(column, SALE_WORDS))
+		use_suggest(mapping, level, ROLE_PRICE, column, NULL, "may be the price.");
 	else if (resembles(column, &of_sale_price) ||
-			 (resembles(column, &of_sale_alone) && !evidence.truths))
+			 ((resembles(column, &of_sale_alone) || column_rank(column, "sale") >= 0) &&
+			  !evidence.truths))
 	{
 		if (lacks(mapping, level, ROLE_SALE_PRICE) && !mapping->wishes.counts &&
 			(mapping_has(mapping, ROLE_PRICE) || !mapping->wishes.whole_products))
@@ -262,7 +274,9 @@ doubt_status(Mapping *mapping, Level *level, Column *column, Evidence evidence)
 	else if (!evidence.truths)
 		return;
 	else if (evidence.any_something &&
-			 column_rank(column, "draft|delisted|blocked") >= 0)
+			 column_rank(column,
+						 "draft|delisted|blocked|notactive|notforsale|unpublished") >=
+				 0)
 		use_suggest(mapping, level, ROLE_HIDDEN, column, NULL,
 					"may say that a product is not for sale.");
 	else if (evidence.any_unsold && lacks(mapping, level, ROLE_PUBLISHED) &&
@@ -493,15 +507,18 @@ doubt_attrs(Mapping *mapping, Level *level)
 		doubt_twins(mapping, level);
 }
 
+/* Beside a sale price, the plain "names" need no word for a sale. */
 static void
-doubt_sale_dates(Mapping *mapping, Level *level, Role role, const Resemblance *thing)
+doubt_sale_dates(Mapping *mapping, Level *level, Role role, const Resemblance *thing,
+				 const char *names)
 {
-	Column *column =
-		level->uses[ROLE_SALE_PRICE] != NIL && lacks(mapping, level, role) ?
-			find_open(level, thing, WANT_ANY) :
-			NULL;
+	Column *column;
 
-	if (column != NULL)
+	if (level->uses[ROLE_SALE_PRICE] == NIL || !lacks(mapping, level, role))
+		return;
+	if ((column = find_open(level, thing, WANT_ANY)) == NULL)
+		column = columns_find(level->columns, names);
+	if (column != NULL && column->samples != NIL && is_open(column, level))
 		use_suggest(mapping, level, role, column, NULL, "looks like a sale's date.");
 }
 
@@ -525,8 +542,10 @@ doubts_find(Mapping *mapping)
 			if (is_open(lfirst(cell), level))
 				doubt_column(mapping, level, lfirst(cell));
 		}
-		doubt_sale_dates(mapping, level, ROLE_SALE_START, &of_sale_start);
-		doubt_sale_dates(mapping, level, ROLE_SALE_END, &of_sale_end);
+		doubt_sale_dates(mapping, level, ROLE_SALE_START, &of_sale_start,
+						 "start|starts|startdate|from|fromdate|datefrom|von");
+		doubt_sale_dates(mapping, level, ROLE_SALE_END, &of_sale_end,
+						 "end|ends|enddate|to|todate|dateto|until|bis");
 		doubt_attrs(mapping, level);
 	}
 	if (mapping_is_json(mapping))

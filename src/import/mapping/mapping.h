@@ -186,6 +186,7 @@ extern void mapping_by_names(Mapping *mapping, Column *root, bool is_json);
 
 /* doubts.c */
 extern bool doubts_find_key(Mapping *mapping);
+extern const char *doubts_location(const Column *column);
 extern void doubts_find(Mapping *mapping);
 extern Column *doubts_likely_stock(const Mapping *mapping); /* or NULL */
 

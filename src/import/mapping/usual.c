@@ -29,7 +29,9 @@ const Spec usual_specs[] = {
 
 	{ROLE_STOCK, "stock|quantity|qty|stockquantity|stockqty|stocklevel|stockcount|"
 				 "inventory|inventoryquantity|inventoryqty"},
-	{ROLE_STOCK, "onhand|stockonhand|quantityonhand|qtyonhand|onhandquantity|soh|qoh",
+	{ROLE_STOCK,
+	 "counted|countedqty|countedquantity|qtycounted|physicalcount|"
+	 "onhand|stockonhand|quantityonhand|qtyonhand|onhandquantity|soh|qoh",
 	 ON_HAND},
 	{ROLE_STOCK,
 	 "库存|数量|quantityinstock|unitsinstock|countinstock|库存数量|库存量|庫存|"
@@ -39,7 +41,10 @@ const Spec usual_specs[] = {
 	{ROLE_BACKORDER_LIMIT, "backorderlimit"},
 
 	{ROLE_STATUS, "status"},
-	{ROLE_STATUS, "productstatus|poststatus|状态|商品状态|上架状态", KEPT},
+	{ROLE_STATUS,
+	 "productstatus|productstate|poststatus|公開状態|"
+	 "状态|商品状态|上架状态",
+	 KEPT},
 	{ROLE_PUBLISHED, "published"},
 	{ROLE_PUBLISHED,
 	 "ispublished|active|isactive|enabled|isenabled|visible|isvisible|visibility|forsale|"
@@ -47,7 +52,7 @@ const Spec usual_specs[] = {
 	 KEPT},
 	{ROLE_HIDDEN,
 	 "disabled|isdisabled|inactive|hidden|ishidden|deleted|isdeleted|archived|"
-	 "isarchived|isdraft|discontinued|isdiscontinued|下架",
+	 "isarchived|isdraft|discontinued|isdiscontinued|下架|是否下架",
 	 KEPT},
 	{ROLE_AVAILABLE,
 	 "available|isavailable|instock|isinstock|availability|gavailability|stockstatus|"
@@ -70,7 +75,7 @@ const Spec usual_specs[] = {
 	 "dateonsaleto|datesalepriceends|促销结束时间|促销结束日期|促销截止日期|aktionbis",
 	 KEPT},
 	{ROLE_SALE_PERIOD, "salepriceeffectivedate|gsalepriceeffectivedate", KEPT},
-	{ROLE_ON_SALE, "onsale|isonsale", KEPT},
+	{ROLE_ON_SALE, "onsale|isonsale|saleactive", KEPT},
 
 	{ROLE_ATTR, "option#value|optionvalue#", IN_SHEET,
 	 .named_by = "option#name|optionname#"},

@@ -20,11 +20,11 @@
 	"agotado|esgotado|esaurito|épuisé"
 #define OFFERED                                                                            \
 	"active|published|publish|enabled|visible|public|live|online|上架|已上架|在售|" \
-	"出售中|启用|正常|aktiv|actif|activo|ativo|attivo"
+	"出售中|公開|启用|正常|aktiv|actif|activo|ativo|attivo"
 #define WITHDRAWN                                                                                  \
 	"offshelf|inactive|draft|archived|unpublished|disabled|hidden|private|deleted|"                \
 	"trash|discontinued|delisted|offline|下架|已下架|停售|仓库中|禁用|停用|inaktiv|" \
-	"inactif|inactivo|inativo|inattivo"
+	"非公開|inactif|inactivo|inativo|inattivo"
 
 JsonbValue
 words_translate(const Use *use, JsonbValue value)

@@ -124,6 +124,12 @@ uncounted_of(const Record *record, Said said)
 
 	if (has_cell && said.is_ours)
 		return UNCOUNTED_EXPORTED;
+	/* Among other rows' quantities, a blank is a gap, whatever word stands beside it.
+	 */
+	if (has_cell && (record->mapping->format->flags & USUAL_NAMES) == USUAL_NAMES &&
+		!(record->mapping->format->flags & BLANK_IS_UNTRACKED) &&
+		level_use(record->level, ROLE_STOCK)->column->samples != NIL)
+		return UNCOUNTED_NOTHING;
 	if (said.is_of_stock ||
 		(has_cell && (record->mapping->format->flags & BLANK_IS_UNTRACKED)))
 		return UNCOUNTED_AVAILABLE;
