@@ -91,7 +91,7 @@ DECLARE
     has_any boolean := false;
 BEGIN
     IF has_table_privilege(orders, 'SELECT') AND NOT row_security_active(orders) THEN
-        EXECUTE format('SELECT EXISTS (SELECT FROM %s WHERE lines <> ''[]'''
+        EXECUTE format('SELECT EXISTS (SELECT 1 FROM %s WHERE lines <> ''[]'''
                        ' AND NOT lines @? ''$[*].identity'')', orders) INTO has_any;
     END IF;
     RETURN has_any;
