@@ -226,8 +226,9 @@ class SkuStore(Postgres):
             SELECT sku_store.drop_catalog(catalog)
             FROM to_regclass('products') AS catalog WHERE catalog IS NOT NULL;
             SELECT sku_store.create_catalog('products', {data.shape.skus or 20})""")
-        self.configure(sort_fields=["created_at"], ledger=self.name == "ledger",
-                       **({"text_fields": []} if self.name == "wordless" else {}))
+        self.configure(sort_fields=["created_at"], ledger=self.name == "ledger")
+        if self.name == "wordless":
+            self.configure(text_fields=[])
         self.sql("CHECKPOINT")
         return data.path("jsonl")
 

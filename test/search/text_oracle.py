@@ -196,6 +196,15 @@ class Shop:
     def finds(self, text, finished=False):
         return any(self.found(text, finished))
 
+    def word_finds(self, box, n):
+        """Alone, or joined with a neighbour."""
+        last = len(box.words) - 1
+        return any(
+            self.finds(box.text[box.spans[a][0]:box.spans[b][1]], finished=b < last)
+            for a, b in ((n, n), (n - 1, n), (n, n + 1))
+            if a >= 0 and b <= last
+        )
+
     def nearest(self, word):
         allowed = (len(word) >= 5) + (len(word) >= 9)
         near = {t: typos(word, t) for t in self.tokens if abs(len(t) - len(word)) < 3}
@@ -211,9 +220,8 @@ class Shop:
             return [None]
         chunks = [c for c in box.text.split() if not re.search(r"\d", c)]
         free = {w for c in chunks for w in Box(c).words if len(w) >= 5}
-        last = len(box.words) - 1
         choices = [
-            word in free and not self.finds(word, n < last) and self.nearest(word)
+            word in free and not self.word_finds(box, n) and self.nearest(word)
             or [word]
             for n, word in enumerate(box.words)
         ]

@@ -79,10 +79,10 @@ field_of_attr(const List *fields, const char *attr)
 
 		if (!field_is_attrs(field))
 			continue;
-		name = field->path->nsteps == 2 ?
-				   attr :
-				   vocabulary_resolve_attr(field->path->steps[2],
-										   (int) strlen(field->path->steps[2]));
+		if (field->path->nsteps == 2)
+			return foreach_current_index(cell);
+		name = vocabulary_resolve_attr(field->path->steps[2],
+									   (int) strlen(field->path->steps[2]));
 		if (name != NULL && strcmp(name, attr) == 0)
 			return foreach_current_index(cell);
 	}
