@@ -20,12 +20,12 @@ typedef struct EntryWalk
 	void *context;
 } EntryWalk;
 
-typedef struct Join
+typedef struct WordJoin
 {
 	int tokens;
 	int len;
 	char data[JOIN_BYTES];
-} Join;
+} WordJoin;
 
 typedef struct Entries
 {
@@ -90,7 +90,7 @@ visit_unspaced(const EntryWalk *walk, Bytes run)
 }
 
 static void
-join_add(Join *join, Bytes token)
+join_add(WordJoin *join, Bytes token)
 {
 	int len = Min(token.len, JOIN_BYTES - join->len);
 
@@ -101,7 +101,7 @@ join_add(Join *join, Bytes token)
 
 /* Ends a row of tokens that are all letters, or all digits. */
 static void
-end_row(const EntryWalk *walk, const TextValue *value, Join *row)
+end_row(const EntryWalk *walk, const TextValue *value, WordJoin *row)
 {
 	if (value->sku != NO_SKU && row->tokens > 2)
 		visit_marked(walk, JOIN_MARK, (Bytes){row->data, row->len});
@@ -115,7 +115,7 @@ visit_value(const TextValue *value, void *context)
 	Bytes words = value->words;
 	Bytes previous = NO_NAME;
 	Bytes token;
-	Join row = {0};
+	WordJoin row = {0};
 
 	for (; words_next_token(&words, &token); previous = token)
 	{
@@ -131,7 +131,7 @@ visit_value(const TextValue *value, void *context)
 		walk->visit(entry_clip(token), walk->context);
 		if (row.tokens > 0)
 		{
-			Join pair = {0};
+			WordJoin pair = {0};
 
 			join_add(&pair, previous);
 			join_add(&pair, token);
