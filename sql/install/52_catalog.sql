@@ -132,6 +132,7 @@ BEGIN
 
     parts := sku_store.qualify_new_name(name, default_schema);
     catalog := sku_store.create_table(parts[1], parts[2], partitions);
+    PERFORM sku_store.vacuum_sooner(catalog);
     PERFORM sku_store.set_max_skus(catalog, max_skus);
     PERFORM sku_store.set_filter_fields(catalog, sku_store.join_key_fields(
         filter_fields, '{}', '{name,brand,category,tags,skus.sku_id,skus.barcode,skus.attrs}'));
