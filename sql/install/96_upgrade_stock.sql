@@ -1,9 +1,14 @@
 -- A step of upgrade_catalog: the SKUs that records name get identities, and learn of their holds.
 
+CREATE FUNCTION sku_store.hash_product_id(product_id text) RETURNS bytea
+AS 'MODULE_PATHNAME', 'sku_hash_product_id' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.hash_product_id IS
+    'Internal: the part of an identity that ties it to a product''s id';
+
 -- As src/document/state.c lays one out.  With one salt, products and records agree without a join.
 CREATE FUNCTION sku_store.salted_identity(salt bytea, product_id text, sku_id text) RETURNS text
 LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
-    SELECT encode(substr(sha256(salt || id), 1, 6) || substr(sha256(id), 1, 3)
+    SELECT encode(substr(sha256(salt || id), 1, 6) || sku_store.hash_product_id(product_id)
                   || substr(sha256(sha256(salt || id) || code), 1, 6), 'base64')
     FROM convert_to(product_id, getdatabaseencoding()) AS id,
          convert_to(sku_id, getdatabaseencoding()) AS code

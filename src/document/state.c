@@ -10,6 +10,7 @@
  */
 #include "postgres.h"
 
+#include "port/pg_crc32c.h"
 #include "utils/builtins.h"
 
 #include "document/state.h"
@@ -17,9 +18,12 @@
 /* Of an identity's bytes: random ones, a hash of the product's id, and random ones. */
 #define RANDOM_BYTES 6
 #define HASH_BYTES 3
+#define IDENTITY_BYTES (2 * RANDOM_BYTES + HASH_BYTES)
 
 /* Sums of such numbers cannot overflow. */
 #define MAX_TERM (INT64CONST(1) << 52)
+
+PG_FUNCTION_INFO_V1(sku_hash_product_id);
 
 static const struct
 {
@@ -173,25 +177,59 @@ product_identity(const JsonbValue *product)
 	return NULL;
 }
 
+/* Drawn in batches: asking for each would add 4% to a SKU's first sale. */
+static char *
+draw_identity_bytes(void)
+{
+	static char batch[64][IDENTITY_BYTES];
+	static int left = 0;
+
+	if (left == 0)
+	{
+		if (!pg_strong_random(batch, sizeof(batch)))
+			elog(ERROR, "could not generate random values");
+		left = lengthof(batch);
+	}
+	return batch[--left];
+}
+
+static void
+hash_product_id(const char *id, int len, char *bytes)
+{
+	pg_crc32c hash;
+
+	INIT_CRC32C(hash);
+	COMP_CRC32C(hash, id, len);
+	FIN_CRC32C(hash);
+	for (int i = 0; i < HASH_BYTES; i++)
+		bytes[i] = (char) (hash >> (i * BITS_PER_BYTE));
+}
+
+Datum
+sku_hash_product_id(PG_FUNCTION_ARGS)
+{
+	text *id = PG_GETARG_TEXT_PP(0);
+	char bytes[HASH_BYTES];
+
+	hash_product_id(VARDATA_ANY(id), (int) VARSIZE_ANY_EXHDR(id), bytes);
+	PG_RETURN_BYTEA_P(cstring_to_text_with_len(bytes, HASH_BYTES));
+}
+
 /* "kin" is the product's identity, or NULL if it has none yet. */
 static char *
 make_identity(const JsonbValue *product, const char *kin)
 {
-	char bytes[2 * RANDOM_BYTES + HASH_BYTES];
+	char *bytes = draw_identity_bytes();
 	char *identity;
 
-	if (!pg_strong_random(bytes, sizeof(bytes)))
-		elog(ERROR, "could not generate random values");
 	if (kin == NULL)
 	{
 		JsonbValue id = product_id(product);
-		Datum hash = DirectFunctionCall1(
-			sha256_bytea, PointerGetDatum(cstring_to_text_with_len(JV_BYTES(&id))));
 
-		memcpy(bytes + RANDOM_BYTES, VARDATA(DatumGetPointer(hash)), HASH_BYTES);
+		hash_product_id(JV_BYTES(&id), bytes + RANDOM_BYTES);
 	}
 	identity = TextDatumGetCString(DirectFunctionCall2(
-		binary_encode, PointerGetDatum(cstring_to_text_with_len(bytes, sizeof(bytes))),
+		binary_encode, PointerGetDatum(cstring_to_text_with_len(bytes, IDENTITY_BYTES)),
 		CStringGetTextDatum("base64")));
 	return kin ? memcpy(identity, kin, PRODUCT_IDENTITY_LENGTH) : identity;
 }
