@@ -5,6 +5,7 @@ use warnings;
 
 use IPC::Run;
 use JSON::PP;
+use List::Util qw(max);
 use PostgreSQL::Test::Utils;
 use SkuStore::Test;
 use Test::More;
@@ -32,7 +33,7 @@ while ($model->pumpable)
 	my $turn = query($node, <<~'END');
 		SELECT coalesce(max(last_value), 0) FROM pg_sequences WHERE sequencename ~ 'journal'
 		END
-	next if $turn < $killed_at + 1000;
+	next if $turn < $killed_at + max(1000, $calls / 100);
 	$node->stop('immediate');
 	$node->start;
 	$killed_at = $turn;
