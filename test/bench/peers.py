@@ -210,7 +210,7 @@ class SkuStore(Postgres):
         if name == "ledger":
             self.keep_only("decrement", "order", "hold", "confirm", "ship", "feed")
         if name == "wordless":
-            self.keep_only("decrement", "last", "feed")
+            self.keep_only("decrement", "order", "last", "feed")
         self.sql("CREATE EXTENSION sku_store;" + vocabulary_sql())
 
     def configure(self, **options: object) -> None:
