@@ -41,6 +41,14 @@ SELECT outcome FROM cancel_order('products', 'o9',
     '[{"product_id": "tee", "sku_id": "a", "quantity": 5, "restock": false}]', 'broken');
 SELECT counted('tee.a', 5, :'counted');
 ROLLBACK;
+-- Nor does a hold that is.
+BEGIN;
+SELECT outcome FROM increment_stock('products', 'tee', 'a', 5);
+SELECT outcome FROM place_order('products', 'h9', cart('tee.a*5'), '1 hour');
+SELECT outcome FROM cancel_order('products', 'h9',
+    '[{"product_id": "tee", "sku_id": "a", "quantity": 5, "restock": false}]', 'broken');
+SELECT counted('tee.a', 5, :'counted');
+ROLLBACK;
 \set VERBOSITY default
 
 -- Choosing "reported" takes those orders for unshipped, for a late count too.

@@ -184,8 +184,8 @@ order_ship_line(Basket *basket, Line *sold, Line *line)
 }
 
 /*
- * These came back and were thrown away.  From the returns, a late count works out how
- * many undecided units there were when it was taken.
+ * A late count works out from orders and returns how many undecided units there were
+ * when it was taken.  So units that are thrown away are a return and an adjustment.
  */
 static void
 note_discard(Basket *basket, const Line *line, const Pick *pick, int64 units)
@@ -212,6 +212,7 @@ order_release(const Order *order, Basket *basket, Line *sold, Line *line, int64 
 	int64 damaged = Min(line->written_off, shipped);
 	int64 scrapped = line->written_off - damaged;
 	int64 restocked = Min(shipped - damaged, sold->taken);
+	int64 discarded = scrapped + shipped - restocked;
 	Stage stage = stage_of_promised(order);
 	Pick pick;
 
@@ -221,8 +222,8 @@ order_release(const Order *order, Basket *basket, Line *sold, Line *line, int64 
 		basket_move(basket, line, &pick, stage, STAGE_GONE, scrapped);
 		basket_move(basket, line, &pick, gone, STAGE_FREE, restocked);
 		basket_move(basket, line, &pick, gone, STAGE_GONE, shipped - restocked);
-		if (gone == STAGE_UNDECIDED && shipped > restocked)
-			note_discard(basket, line, &pick, shipped - restocked);
+		if (gone == STAGE_UNDECIDED && discarded > 0)
+			note_discard(basket, line, &pick, discarded);
 
 		/* Damaged returns change no stock, but belong in the history. */
 		if (damaged > 0 && restocked + promised == 0 && pick.units.tracked)

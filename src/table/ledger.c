@@ -4,8 +4,7 @@
  *
  * Beside the change of stock, an entry says what a count that arrives late must add:
  * "shelved" to a count of that location, and "moved" to one of the sellable units.  A
- * write that states a stock adds neither, and its "counted_at" makes older counts
- *stale.
+ * write that states a stock adds neither.  Its "counted_at" makes older counts stale.
  */
 #include "postgres.h"
 
