@@ -57,6 +57,9 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     FROM aclexplode(keys.attacl)
     UNION ALL
     SELECT unnest(ARRAY[
+        format('SET LOCAL default_tablespace = %L', coalesce(
+            (SELECT spcname FROM pg_class i JOIN pg_tablespace t ON t.oid = reltablespace
+             WHERE i.oid = conindid), '')),
         format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname,
                pg_get_constraintdef(oid)),
         format('COMMENT ON CONSTRAINT %I ON %s IS %L', conname, conrelid::regclass,
