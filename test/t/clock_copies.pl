@@ -55,6 +55,7 @@ $standby->promote;
 query($standby, $listing);
 
 is(query($primary, $findings), <<~'END' =~ s/\n\z//r, 'check_catalog tells of a missing worker');
+	SKU codes that several products have: 1, such as "a" (ended and sold)
 	the clock has no background worker, so listings fall behind
 	holds past their time: 1
 	products whose sale should have started or ended: 1
