@@ -14,6 +14,47 @@ SELECT follow(E'id,price,On hand,Available\npeg,4,6,2');
 SELECT follow('{"id": "peg", "price": 4, "inStock": true, "count": 6}');
 SELECT follow(E'id,price,In stock,Stock\npeg,4,yes,6\npin,4,yes,');
 
+-- Nor does it beside a quantity under any heading.  Of several, none is chosen.
+SELECT follow(E'id,price,Availability,Vorrat,Rating\npeg,4,in stock,6,5');
+SELECT follow('{"id": "peg", "price": 4, "status": "In stock", "shelf": 6, "__v": 0}');
+SELECT fresh(E'id,price,In stock,Bay,Vorrat\npeg,4,yes,2,6');
+SELECT follow(E'id,price,In stock,Bay\npeg,4,yes,2', '{"untracked": true}');
+
+-- 0 and 1 may be units.
+SELECT follow(E'id,price,Available\npeg,4,1\npin,4,0');
+SELECT follow(E'id,price,Available\npeg,4,1\npin,4,0', '{"fields": {"available": "Available"}}');
+SELECT follow(E'id,price,On hand,Available\npeg,4,6,1');
+SELECT follow('{"id": "peg", "price": 4, "available": true}');
+
+-- Cents
+SELECT follow(E'id,Price (cents),Sale price (cents),stock\npeg,999,750,6\npin,1200,,6');
+SELECT follow(E'id,价格(分),stock\npeg,999,6');
+SELECT follow('{"id": "peg", "price": 4, "variants": [{"sku": "p", "priceCents": 999, "stock": 6}]}');
+SELECT follow('{"id": "peg", "amount_cents": 999, "stock": 6}', '{"fields": {"price": "amount_cents"}}');
+SELECT follow(E'id,Cents,stock\npeg,999,6', '{"fields": {"price": {"from": "Cents", "divide_by": 1}}}');
+SELECT fresh(E'id,price,Dozens\npeg,4,6', '{"fields": {"stock": {"from": "Dozens", "divide_by": 12}}}');
+
+-- Other ways to say "do not sell".  A brand's flag is not the product's.
+SELECT follow('{"id": "peg", "price": 4, "stock": 6, "deletedAt": {"$date": "2020-05-01T00:00:00Z"}}
+{"id": "pin", "price": 4, "stock": 6, "deletedAt": null}');
+SELECT follow(E'id,price,stock,Archived on\npeg,4,6,2020-05-01\npin,4,6,NULL\npot,4,6,0000-00-00 00:00:00\npan,4,6,');
+SELECT follow('{"id": "peg", "price": 4, "stock": 6, "publishedAt": null}
+{"id": "pin", "price": 4, "stock": 6, "publishedAt": "2020-05-01"}');
+SELECT follow('{"id": "peg", "price": 4, "stock": 6, "flags": {"active": false, "deleted": false}}
+{"id": "pin", "price": 4, "stock": 6, "flags": {"active": true, "deleted": true}}
+{"id": "pot", "price": 4, "stock": 6, "flags": {"active": true}, "brand": {"active": false}}');
+SELECT follow(E'id,price,stock,status,Is Visible Online\npeg,4,6,active,no\npin,4,6,active,yes');
+
+-- Reserved units
+SELECT follow(E'id,price,stock,Qty allocated\npeg,4,6,2\npin,4,1,3');
+SELECT follow(E'id,price,stock,Reserved\npeg,4,6,2', '{"fields": {"reserved": "Reserved"}}');
+SELECT follow(E'id,price,stock,Reserved\npeg,4,6,2', '{"fields": {"reserved": null}}');
+SELECT follow('{"id": "peg", "price": 4, "inventory": {"quantity": 6, "reserved": 2}}');
+SELECT fresh(E'id,price,Stock Leeds,Stock York,Reserved\npeg,4,6,1,2');
+
+-- A warehouse is no attribute.
+SELECT follow(E'id,sku,price,warehouse,stock\npeg,p,4,Leeds,6\npeg,p,4,York,1');
+
 -- Sales under plain names.
 SELECT follow(E'id,price,stock,Sale\npeg,4,6,3');
 SELECT follow(E'id,price,stock,Sale price,Start date,End date\npeg,4,6,3,2001-05-01,2001-06-01');
@@ -26,6 +67,15 @@ SELECT sku_store.create_catalog('pegs');
 SELECT sku_store.import('pegs', E'sku,price,stock\npeg,4,6') -> 'created';
 SELECT sku_store.import('pegs', E'sku,On hand,Counted\npeg,6,2',
                         '{"mode": "merge", "stock": "on_hand"}') #> '{fields,stock}';
+
+SELECT sku_store.import('pegs', E'sku,Expected,Found\npeg,6,2', '{"mode": "merge", "stock": "on_hand"}');
+SELECT sku_store.import('pegs', E'sku,Stock,Actual\npeg,6,2', '{"mode": "merge", "stock": "on_hand"}');
+SELECT sku_store.import('pegs', E'sku,Monday,Friday\npeg,6,2', '{"mode": "merge", "stock": "on_hand"}');
+SELECT sku_store.import('pegs', E'sku,Stock,Thread count\npeg,6,200',
+                        '{"mode": "merge", "stock": "on_hand"}') #> '{fields,stock}';
+
+-- A delivery is no count.
+SELECT sku_store.import('pegs', E'sku,Qty received\npeg,2', '{"mode": "merge", "stock": "on_hand"}');
 
 -- A price list's only price is asked about.
 SELECT sku_store.import('pegs', E'sku,Retail\npeg,5', '{"mode": "merge"}');

@@ -17,7 +17,7 @@
 
 /* In brackets these are no unit: "Price (cost)" is not the price. */
 #define QUALIFIERS                                                                     \
-	"cost|purchase|wholesale|old|was|min|minimum|max|maximum|box|pack|case|order|incoming|reserved|sold"
+	"cost|purchase|wholesale|old|was|min|minimum|max|maximum|box|pack|case|order|incoming|reserved|sold|" CENT_WORDS
 
 /* The first byte of the scripts that put no spaces between words. */
 #define CJK_LEAD_BYTE 0xE3
@@ -119,6 +119,7 @@ column_sample(Column *column, const JsonbValue *value)
 	JsonbValue text = *value;
 	ListCell *cell;
 
+	column->has_blank |= value->type == jbvNull;
 	if (list_length(column->samples) == MAX_SAMPLES || value->type == jbvNull)
 		return;
 	if (value->type != jbvString)
@@ -179,6 +180,33 @@ column_has_word(const Column *column, const char *words)
 		words += len + (words[len] == '|');
 	}
 	return found;
+}
+
+/* "Deleted on" is, but "Hidden on web" is not. */
+bool
+column_is_dated(const Column *column)
+{
+	const char *on = column->words != NULL ? strstr(column->words, "_on_") : NULL;
+
+	return column_has_word(column, "at|date|time|timestamp|since") ||
+		   (on != NULL && strcmp(on, "_on_") == 0);
+}
+
+/* Has it ones, and otherwise only zeros?  They may be units, or yes and no. */
+bool
+column_is_binary(const Column *column)
+{
+	bool has_one = false;
+	ListCell *cell;
+
+	foreach(cell, column->samples)
+	{
+		if (naming_says(lfirst(cell), "1|1.0"))
+			has_one = true;
+		else if (!naming_says(lfirst(cell), "0|0.0"))
+			return false;
+	}
+	return has_one;
 }
 
 /* Is it within a list, so that one product or variant has several values for it? */

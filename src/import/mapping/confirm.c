@@ -74,19 +74,21 @@ check_words(Mapping *mapping, Level *level, Use *use)
 	bool knows_any = false;
 	bool has_number = false;
 	JsonbValue unclear = unclear_words(use, &knows_any, &has_number);
+	bool may_be_units = stock != NULL && !stock->is_given && !use->is_given &&
+						(stock->spec->flags & ON_HAND) && !mapping->wishes.counts &&
+						column_rank(use->column, "available") >= 0 &&
+						(has_number || column_is_binary(use->column));
 
 	/* Blank cells say no only where the file describes whole products, and fills some.
 	 */
 	if ((use->spec->flags & FILLED_IS_YES) && !mapping_is_json(mapping) &&
 		(use->column->samples == NIL || !mapping->wishes.whole_products))
 		use_drop(level, use);
-	if (jv_length(&unclear) == 0 || use->values.type != jbvNull ||
+	if ((jv_length(&unclear) == 0 && !may_be_units) || use->values.type != jbvNull ||
 		!(mapping->format->flags & USUAL_TERMS))
 		return;
 
-	if (has_number && stock != NULL && !stock->is_given && !use->is_given &&
-		(stock->spec->flags & ON_HAND) && !mapping->wishes.counts &&
-		column_rank(use->column, "available") >= 0)
+	if (may_be_units)
 	{
 		level->uses[ROLE_STOCK] = NIL;
 		use_drop(level, use);
@@ -269,11 +271,18 @@ refuse_doubts(Mapping *mapping)
 {
 	bool is_silent = mapping->wishes.whole_products && !mapping->wishes.untracked &&
 					 !says_stock(mapping);
-	Column *stock = is_silent ? doubts_likely_stock(mapping) : NULL;
+	List *likely = is_silent ? doubts_likely_stock(mapping) : NIL;
+	const char *more = "";
 
-	if (stock != NULL)
-		use_suggest(mapping, llast(mapping->levels), ROLE_STOCK, stock, NULL,
+	if (list_length(likely) == 1)
+		use_suggest(mapping, llast(mapping->levels), ROLE_STOCK, linitial(likely), NULL,
 					"may be stock, of which nothing else speaks.");
+	else if (is_silent)
+		more =
+			" The file says nothing of stock, so new SKUs also need fields.stock, or the option \"untracked\": true.";
+	else if (mapping->may_hide_stock)
+		more =
+			" Add the column of quantities as \"stock\", or the option \"untracked\": true if there is none.";
 	ereport(
 		ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 		mapping->in_doubt == NIL ?
@@ -284,19 +293,23 @@ refuse_doubts(Mapping *mapping)
 						   join_first(mapping->doubts, MAX_LISTED_DOUBTS, "", "\n")),
 		errhint(
 			"Check this mapping, and add it to the options: %s. To keep a column as a plain field, map its name to itself.%s",
-			fields_as_option(mapping),
-			is_silent && stock == NULL ?
-				" The file says nothing of stock, so new SKUs also need fields.stock, or the option \"untracked\": true." :
-				""));
+			fields_as_option(mapping), more));
 }
 
 static char *
 stock_example(const Mapping *mapping)
 {
-	const Column *likely = doubts_likely_stock(mapping);
-	JsonbValue name = jv_string(likely != NULL ? likely->name : "Quantity");
+	List *names = NIL;
+	JsonbValue name;
+	ListCell *cell;
 
-	return psprintf("{\"fields\": {\"stock\": %s}}", jv_describe(&name));
+	foreach(cell, doubts_likely_stock(mapping))
+		names = lappend(names, (char *) ((Column *) lfirst(cell))->name);
+	name = jv_string(list_length(names) == 1 ? linitial(names) : "Quantity");
+	return psprintf(
+		"{\"fields\": {\"stock\": %s}}%s%s", jv_describe(&name),
+		list_length(names) > 1 ? " but with one of " : "",
+		list_length(names) > 1 ? join_first(names, MAX_NAMED_DOUBTS, "\"", ", ") : "");
 }
 
 void
@@ -368,6 +381,26 @@ check_level(Mapping *mapping, Level *level)
 			moment_observe(&mapping->days, lfirst(sample));
 }
 
+/* Even a column that "fields" names: a price 100 times too high is never meant. */
+static void
+doubt_cents(Mapping *mapping, const Level *level)
+{
+	ListCell *cell;
+
+	for (Role role = 0; role < ROLES; role++)
+		foreach(cell, role_is_money(role) ? level->uses[role] : NIL)
+		{
+			Use *use = lfirst(cell);
+
+			if (use->divisor != 0 || !column_has_word(use->column, CENT_WORDS))
+				continue;
+			use->divisor = 100;
+			mapping_doubt(
+				mapping, use->column,
+				"looks like cents: \"divide_by\" says how many make one unit of the currency.");
+		}
+}
+
 void
 mapping_confirm(Mapping *mapping)
 {
@@ -381,6 +414,8 @@ mapping_confirm(Mapping *mapping)
 		check_level(mapping, lfirst(cell));
 	if ((mapping->format->flags & USUAL_TERMS) && !is_empty)
 		doubts_find(mapping);
+	foreach(cell, mapping->levels)
+		doubt_cents(mapping, lfirst(cell));
 	if (mapping->wishes.whole_products && !is_empty)
 		require_prices(mapping);
 	if (mapping->doubts != NIL)

@@ -34,16 +34,46 @@ typedef struct Resemblance
 #define COUNT_NAMES                                                                    \
 	"count|pcs|pieces|saldo|beholdning|stück|stk|unidades|piezas|pezzi|stuks|szt|adet"
 
+#define RESERVED_WORDS                                                                 \
+	"reserved|committed|allocated|reserviert|reservado|reservados|réservé|"          \
+	"riservato|gereserveerd|预占|占用|锁定|引当"
+#define MOVED_WORDS                                                                    \
+	"received|delivered|shipped|returned|ordered|added|adjustment|change|delta|入库|出库"
+#define NOT_THE_STOCK                                                                    \
+	"min|minimum|minimal|max|maximum|low|safety|threshold|alert|reorder|order|pack|box|" \
+	"case|cart|per|net|sold|step|increment|code|id|date|value|price|cost|color|colour|"  \
+	"size|sizes|forecast|forecasted|incoming|outgoing|prevista|metafields|预警|上限|下限"
+
+/* Whole numbers that count no units.  Mongoose gives each document a "__v". */
+#define MEASURE_WORDS                                                                  \
+	"weight|grams|width|height|length|depth|year|rating|ratings|stars|review|"         \
+	"reviews|views|likes|position|rank|sort|priority|version|v|days|months|percent|"   \
+	"vat|is|has|featured"
+
+/* Objects within a product whose flags are their own */
+#define OTHER_OWNERS                                                                   \
+	SALE_WORDS                                                                         \
+	"|brand|category|collection|vendor|supplier|seller|manufacturer|owner|user|"       \
+	"author|by|image|images|media|video|coupon|badge|banner|seo|subscription|"         \
+	"warranty"
+
 static const Resemblance of_stock = {
 	{"stock|stocks|qty|quantity|quantities|inventory|hand|onhand|available|avail|units|"
 	 "left|remaining|balance|qnt|qtd|qtde|qte|qté|qta|qtà|quantité|quantite|quantità|"
 	 "quantita|quantidade|cantidad|existencia|existencias|inventario|estoque|giacenza|"
 	 "magazzino|bestand|lagerbestand|lager|menge|anzahl|voorraad|aantal|stok|ilość|"
 	 "stan|lượng|kho|остаток|количество|库存|庫存|在庫|数量|재고"},
-	"min|minimum|minimal|max|maximum|low|safety|threshold|alert|reorder|order|pack|box|"
-	"case|cart|per|net|sold|step|increment|code|id|date|value|price|cost|color|colour|"
-	"size|sizes|forecast|forecasted|incoming|outgoing|reserved|committed|prevista|"
-	"metafields|预警|上限|下限"};
+	NOT_THE_STOCK "|" RESERVED_WORDS "|" MOVED_WORDS};
+static const Resemblance of_reserved = {
+	{RESERVED_WORDS "|held|hold"},
+	"price|value|date|at|until|by|for|id|days|minutes|metafields"};
+static const Resemblance of_movement = {{MOVED_WORDS},
+										PRICE_WORDS "|cost|value|date|at|id|days"};
+static const Resemblance of_found = {
+	{"found|counted|actual|physical|ist|istbestand|gezählt|contado|compté|实盘"},
+	NOT_THE_STOCK "|" MEASURE_WORDS "|at|by|last|previous|expected|system|difference"};
+static const Resemblance of_location = {
+	{"location|warehouse|depot|store|branch|site|lagerort|filiale|almacén|entrepôt|仓库|门店"}};
 static const Resemblance of_price = {{PRICE_WORDS "|retail|rrp|msrp|mrp|pvp|vk"},
 									 NOT_THE_PRICE};
 static const Resemblance of_sale_price = {
@@ -65,10 +95,19 @@ static const Resemblance of_discount = {{"discount|descuento|desconto|rabatt|折
 										NOT_THE_PRICE};
 static const Resemblance of_surcharge = {
 	{"surcharge|additional|extra|modifier|adjustment|delta|diff", "price|surcharge"}};
+
+#define NOT_THE_PRODUCT                                                                \
+	"tax|review|reviews|shipping|delivery|pickup|alert|price|attribute|only|home|"     \
+	"homepage|metafields"
+
 static const Resemblance of_publishing = {
-	{"active|enabled|published|publish|visible|listed|sellable|online|live|show|上架"},
-	"tax|review|reviews|shipping|delivery|pickup|alert|price|attribute|only|home|"
-	"homepage|metafields"};
+	{"active|enabled|published|publish|visible|listed|sellable|purchasable|online|"
+	 "live|show|上架"},
+	NOT_THE_PRODUCT};
+static const Resemblance of_hiding = {
+	{"deleted|removed|trashed|archived|discontinued|retired|withdrawn|delisted|"
+	 "unpublished|deactivated|disabled|inactive|hidden|hide|draft"},
+	NOT_THE_PRODUCT "|" SALE_WORDS "|by|not|stock|when|if"};
 static const Resemblance of_id = {
 	{"id|no|nr|number|code|ref|reference|item|article|key|"
 	 "model|código|codigo|codice|kod|编号|编码"}};
@@ -246,9 +285,9 @@ doubt_price(Mapping *mapping, Level *level, Column *column, Evidence evidence)
 		use_suggest(
 			mapping, level, ROLE_FIELD, column, NULL,
 			"looks like a change of price, which is not read: give each SKU its whole price.");
-	else if (mapping->by_code && !mapping->wishes.counts &&
-			 lacks(mapping, level, ROLE_PRICE) && resembles(column, &of_price) &&
-			 !column_has_word(column, SALE_WORDS))
+	else if ((mapping->by_code || column_has_word(column, CENT_WORDS)) &&
+			 !mapping->wishes.counts && lacks(mapping, level, ROLE_PRICE) &&
+			 resembles(column, &of_price) && !column_has_word(column, SALE_WORDS))
 		use_suggest(mapping, level, ROLE_PRICE, column, NULL, "may be the price.");
 	else if (resembles(column, &of_sale_price) ||
 			 ((resembles(column, &of_sale_alone) || column_rank(column, "sale") >= 0) &&
@@ -264,6 +303,30 @@ doubt_price(Mapping *mapping, Level *level, Column *column, Evidence evidence)
 					clipped(column->name));
 }
 
+/* A platform's own status is complete.  A shop's may have any other flag beside it. */
+static bool
+may_have_flag(const Mapping *mapping, const Level *level, Role role)
+{
+	return !mapping->is_declined[role] &&
+		   ((mapping->format->flags & USUAL_NAMES) == USUAL_NAMES ||
+			(level->uses[role] == NIL && level->uses[ROLE_STATUS] == NIL));
+}
+
+/* "deletedAt" with a date, or JSON's "publishedAt" without one */
+static void
+doubt_status_date(Mapping *mapping, Level *level, Column *column, Evidence evidence)
+{
+	if ((evidence.any_something || column->objects > 0) &&
+		resembles(column, &of_hiding) && may_have_flag(mapping, level, ROLE_HIDDEN))
+		use_suggest(mapping, level, ROLE_HIDDEN, column, NULL,
+					"may say, by any date, that a product is not for sale.");
+	else if (column->has_blank && column_has_word(column, "published") &&
+			 resembles(column, &of_publishing) &&
+			 may_have_flag(mapping, level, ROLE_PUBLISHED))
+		use_suggest(mapping, level, ROLE_PUBLISHED, column, NULL,
+					"may say, by having no date, that a product is not for sale.");
+}
+
 static void
 doubt_status(Mapping *mapping, Level *level, Column *column, Evidence evidence)
 {
@@ -272,15 +335,21 @@ doubt_status(Mapping *mapping, Level *level, Column *column, Evidence evidence)
 		!column_has_word(column, "metafields|shopping"))
 		use_suggest(mapping, level, ROLE_STATUS, column, NULL, "looks like a status.");
 	else if (!evidence.truths)
-		return;
+	{
+		if (column_is_dated(column))
+			doubt_status_date(mapping, level, column, evidence);
+	}
 	else if (evidence.any_something &&
-			 column_rank(column,
-						 "draft|delisted|blocked|notactive|notforsale|unpublished") >=
-				 0)
+			 (column_rank(column,
+						  "draft|delisted|blocked|notactive|notforsale|unpublished") >=
+				  0 ||
+			  (resembles(column, &of_hiding) &&
+			   may_have_flag(mapping, level, ROLE_HIDDEN))))
 		use_suggest(mapping, level, ROLE_HIDDEN, column, NULL,
 					"may say that a product is not for sale.");
-	else if (evidence.any_unsold && lacks(mapping, level, ROLE_PUBLISHED) &&
-			 level->uses[ROLE_STATUS] == NIL && resembles(column, &of_publishing))
+	else if (evidence.any_unsold && resembles(column, &of_publishing) &&
+			 !resembles(column, &of_hiding) &&
+			 may_have_flag(mapping, level, ROLE_PUBLISHED))
 		use_suggest(mapping, level, ROLE_PUBLISHED, column, NULL,
 					"may say whether a product is for sale.");
 }
@@ -323,7 +392,8 @@ doubt_column(Mapping *mapping, Level *level, Column *column)
 			 !column_is_listed(column, level))
 	{
 		doubt_price(mapping, level, column, evidence);
-		if (!column->is_settled && column->parent == level->list)
+		if (!column->is_settled && (column->parent == level->list ||
+									!column_has_word(column->parent, OTHER_OWNERS)))
 			doubt_status(mapping, level, column, evidence);
 	}
 }
@@ -336,11 +406,11 @@ typedef enum Wanted
 	WANT_COUNTS
 } Wanted;
 
-/* The first open column with such values, which resembles the thing unless it is NULL.
- */
-static Column *
-find_open(const Level *level, const Resemblance *thing, Wanted wanted)
+/* The open columns with such values, which resemble the thing unless it is NULL. */
+static List *
+all_open(const Level *level, const Resemblance *thing, Wanted wanted)
 {
+	List *found = NIL;
 	ListCell *cell;
 
 	foreach(cell, level->columns)
@@ -355,17 +425,178 @@ find_open(const Level *level, const Resemblance *thing, Wanted wanted)
 		evidence = evidence_of(column);
 		if (wanted == WANT_ANY || (wanted == WANT_NUMBERS && evidence.any_number) ||
 			(wanted == WANT_FRACTIONS && evidence.numbers && !evidence.counts) ||
-			(wanted == WANT_COUNTS && evidence.counts && !resembles(column, &of_id) &&
-			 !column_has_word(column, PRICE_WORDS "|" NOT_THE_PRICE "|weight|year")))
-			return column;
+			(wanted == WANT_COUNTS && evidence.counts))
+			found = lappend(found, column);
 	}
+	return found;
+}
+
+static Column *
+find_open(const Level *level, const Resemblance *thing, Wanted wanted)
+{
+	List *found = all_open(level, thing, wanted);
+
+	return found != NIL ? linitial(found) : NULL;
+}
+
+List *
+doubts_likely_stock(const Mapping *mapping)
+{
+	List *likely = NIL;
+	ListCell *cell;
+
+	foreach(cell, all_open(llast(mapping->levels), NULL, WANT_COUNTS))
+	{
+		Column *column = lfirst(cell);
+
+		/* "Number in store" is no id. */
+		if ((!resembles(column, &of_id) || column_has_word(column, "of|in")) &&
+			!column_has_word(column, PRICE_WORDS "|" NOT_THE_PRICE "|" MEASURE_WORDS) &&
+			!column_has_word(column, of_stock.unless))
+			likely = lappend(likely, column);
+	}
+	return likely;
+}
+
+/* Is the stock one number for each SKU, or for each row? */
+static bool
+has_plain_stock(const Level *level)
+{
+	const Use *stock = level_use(level, ROLE_STOCK);
+
+	return stock != NULL && stock->field == NULL && stock->named_by == NULL &&
+		   stock->column->objects == 0 && !column_is_listed(stock->column, level);
+}
+
+/* A count sheet has what was found beside what the books expected. */
+static void
+doubt_found(Mapping *mapping, Level *level)
+{
+	const Use *stock = level_use(level, ROLE_STOCK);
+	List *found = all_open(level, &of_found, WANT_COUNTS);
+	Column *count = columns_find(level->columns, "count|newcount|finalcount|recount");
+
+	if (found == NIL && count != NULL && is_open(count, level) &&
+		evidence_of(count).counts)
+		found = list_make1(count);
+	if (list_length(found) != 1 || mapping->is_declined[ROLE_STOCK] ||
+		(stock != NULL && (stock->is_given || !has_plain_stock(level) ||
+						   resembles(stock->column, &of_found))))
+		return;
+	level->uses[ROLE_STOCK] = NIL;
+	use_suggest(mapping, level, ROLE_STOCK, linitial(found), NULL,
+				"may be what was counted.");
+}
+
+/* A count is of the shelf, and what is called available has them taken off already. */
+static void
+doubt_reserved(Mapping *mapping, Level *level)
+{
+	const Use *stock = level_use(level, ROLE_STOCK);
+	ListCell *cell;
+
+	if (stock == NULL || mapping->wishes.counts ||
+		!lacks(mapping, level, ROLE_RESERVED) ||
+		column_has_word(stock->column, "available|avail|sellable|free"))
+		return;
+	foreach(cell, level->columns)
+	{
+		Column *column = lfirst(cell);
+		Evidence evidence;
+
+		CHECK_FOR_INTERRUPTS();
+		if (!resembles(column, &of_reserved) || !is_open(column, level))
+			continue;
+		evidence = evidence_of(column);
+		if (!evidence.any_number || !evidence.any_something)
+			continue;
+		if (has_plain_stock(level) && !column_is_listed(column, level))
+			use_suggest(
+				mapping, level, ROLE_RESERVED, column, NULL,
+				"looks like units to take off the stock, unless they are off it already.");
+		else
+		{
+			mapping->is_declined[ROLE_RESERVED] = true;
+			mapping_doubt(
+				mapping, column,
+				"looks like reserved units, which are not taken off several locations: take them off in the file first.");
+		}
+	}
+}
+
+/* The first use with a word for availability, or NULL. */
+static Use *
+find_availability(const Level *level)
+{
+	ListCell *use;
+	ListCell *sample;
+
+	for (Role role = ROLE_STATUS; role <= ROLE_SOLD_OUT; role++)
+		foreach(use, level->uses[role])
+			foreach(sample, ((Use *) lfirst(use))->column->samples)
+			{
+				JsonbValue word = jv_string(lfirst(sample));
+
+				if (words_are_of_stock(lfirst(use), &word))
+					return lfirst(use);
+			}
 	return NULL;
 }
 
-Column *
-doubts_likely_stock(const Mapping *mapping)
+/* Without a quantity, a word for availability puts a SKU on sale without limit. */
+static void
+doubt_unlimited(Mapping *mapping, Level *level)
 {
-	return find_open(llast(mapping->levels), NULL, WANT_COUNTS);
+	Use *word = find_availability(level);
+	List *likely =
+		word != NULL && !mapping->by_code ? doubts_likely_stock(mapping) : NIL;
+	const char *why =
+		"may be the quantity, without which what is available has no limit.";
+	ListCell *cell;
+
+	if (list_length(likely) == 1)
+		use_suggest(mapping, llast(mapping->levels), ROLE_STOCK, linitial(likely), NULL,
+					why);
+	else if (likely != NIL)
+	{
+		mapping->may_hide_stock = true;
+		foreach(cell, likely)
+			mapping_doubt(mapping, lfirst(cell), why);
+	}
+	else if (
+		word != NULL && !word->is_given && mapping->format->specs == NULL &&
+		column_rank(
+			word->column,
+			"available|instock|disponible|disponivel|disponível|disponibile|lieferbar") >=
+			0 &&
+		column_is_binary(word->column))
+	{
+		use_drop(level, word);
+		use_suggest(
+			mapping, level, ROLE_STOCK, word->column, NULL,
+			"has only 0 and 1, which may be units. If 1 means on sale without limit, map it to \"available\".");
+	}
+}
+
+/* What a platform's export lacks is under no other name in it. */
+static void
+doubt_missing_stock(Mapping *mapping)
+{
+	bool may_be_unlimited =
+		!mapping->wishes.untracked && !mapping->wishes.counts &&
+		(mapping->format->specs == NULL || mapping->format->layout == LAYOUT_FEED);
+	ListCell *cell;
+
+	if (mapping->is_declined[ROLE_STOCK] || mapping_has(mapping, ROLE_STOCK))
+		return;
+	foreach(cell, all_open(llast(mapping->levels), &of_movement, WANT_COUNTS))
+		use_suggest(
+			mapping, llast(mapping->levels), ROLE_FIELD, lfirst(cell), NULL,
+			"looks like a change of stock, which is not read: record that with adjust_stock().");
+	foreach(cell, mapping->levels)
+		if (may_be_unlimited && !mapping->may_hide_stock &&
+			!mapping_has(mapping, ROLE_STOCK))
+			doubt_unlimited(mapping, lfirst(cell));
 }
 
 /* Where a file has only a "salePrice", that is the price. */
@@ -471,10 +702,16 @@ doubt_twins(Mapping *mapping, Level *level)
 	Column *attr = likely_attr(mapping, level);
 	Use *code = level->uses[ROLE_CODE] != NIL ? level_use(level, ROLE_CODE) :
 												level_field(level, "barcode");
+	Column *place = find_open(level, &of_location, WANT_ANY);
 
-	if (mapping->has_no_ids && code != NULL &&
-		code->column->twins_differ == mapping->twins &&
-		(attr == NULL || evidence_of(attr).numbers))
+	if (place != NULL && mapping->twins > 0 && place->twins_differ == mapping->twins &&
+		(code == NULL || code->column->twins_differ == 0) && has_plain_stock(level) &&
+		lacks(mapping, level, ROLE_LOCATION))
+		use_suggest(mapping, level, ROLE_LOCATION, place, NULL,
+					"may be the location of a row's stock.");
+	else if (mapping->has_no_ids && code != NULL &&
+			 code->column->twins_differ == mapping->twins &&
+			 (attr == NULL || evidence_of(attr).numbers))
 	{
 		level->uses[ROLE_ID] = NIL;
 		use_suggest(mapping, level, ROLE_ID, code->column, NULL,
@@ -536,12 +773,15 @@ doubts_find(Mapping *mapping)
 	{
 		Level *level = list_nth(mapping->levels, i);
 
+		if (mapping->wishes.counts)
+			doubt_found(mapping, level);
 		foreach(cell, level->columns)
 		{
 			CHECK_FOR_INTERRUPTS();
 			if (is_open(lfirst(cell), level))
 				doubt_column(mapping, level, lfirst(cell));
 		}
+		doubt_reserved(mapping, level);
 		doubt_sale_dates(mapping, level, ROLE_SALE_START, &of_sale_start,
 						 "start|starts|startdate|from|fromdate|datefrom|von");
 		doubt_sale_dates(mapping, level, ROLE_SALE_END, &of_sale_end,
@@ -550,4 +790,5 @@ doubts_find(Mapping *mapping)
 	}
 	if (mapping_is_json(mapping))
 		doubts_find_key(mapping);
+	doubt_missing_stock(mapping);
 }

@@ -80,13 +80,14 @@ typedef enum SpecFlag
 	IN_PRODUCT = 1 << 1,
 	IN_VARIANT = 1 << 2,
 
-	OF_PRODUCT = 1 << 3,	  /* the field describes the product */
-	KEPT = 1 << 4,			  /* the column stays as a field too */
-	FALLBACK = 1 << 5,		  /* for rows in which better columns are blank */
-	ON_HAND = 1 << 6,		  /* units with the reserved ones; the best for a count */
-	FILLED_IS_YES = 1 << 7,	  /* and blank is no */
-	LITERAL = 1 << 8,		  /* a sale price of 0, or at the regular price, is meant */
-	MAY_LIST_CHOICES = 1 << 9 /* such as "S, M, L", which is no attribute's value */
+	OF_PRODUCT = 1 << 3,	/* the field describes the product */
+	KEPT = 1 << 4,			/* the column stays as a field too */
+	FALLBACK = 1 << 5,		/* for rows in which better columns are blank */
+	ON_HAND = 1 << 6,		/* units with the reserved ones; the best for a count */
+	FILLED_IS_YES = 1 << 7, /* and blank is no */
+	LITERAL = 1 << 8,		/* a sale price of 0, or at the regular price, is meant */
+	MAY_LIST_CHOICES = 1 << 9, /* such as "S, M, L", which is no attribute's value */
+	DATE_IS_YES = 1 << 10
 } SpecFlag;
 
 /*

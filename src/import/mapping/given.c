@@ -10,6 +10,7 @@
 #include "import/mapping/mapping.h"
 
 #define MAX_GIVEN 1000
+#define MAX_DIVISOR 1000000
 
 static const char *const role_names[ROLES] = {
 	[ROLE_ID] = "_id",
@@ -68,6 +69,8 @@ add_given(List *list, const JsonbValue *ours, const JsonbValue *theirs)
 		{"value", OPTION_STRING, OPTION_FIELD(Given, from)},
 		{"separator", OPTION_STRING, OPTION_FIELD(Given, separator), .min = 1,
 		 .max = 1},
+		{"divide_by", OPTION_INT, OPTION_FIELD(Given, divisor), .min = 1,
+		 .max = MAX_DIVISOR},
 		{NULL}};
 	static const OptionTable table = {options, "an entry of \"fields\"", "member",
 									  "{\"name\": \"Option\", \"value\": \"Choice\"}"};
@@ -208,6 +211,7 @@ apply_given(Mapping *mapping, const Given *given, Role role, const char *field)
 			continue;
 		use = use_give(mapping, level, role, column, field);
 		use->values = given->values;
+		use->divisor = given->divisor;
 		if (given->separator != NULL)
 			use->separator = *given->separator;
 		if (given->named_by != NULL &&
@@ -231,6 +235,11 @@ given_apply(Mapping *mapping)
 		const char *field;
 		Role role = role_of(mapping, given->ours, &field);
 
+		if (given->divisor != 0 && !role_is_money(role))
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("\"divide_by\" does not apply to %s in option \"fields\"",
+						   clipped(given->ours)),
+					errhint("It is for price, sale_price and discount_amount."));
 		if (given->from == NULL)
 			mapping->is_declined[role] |= field == NULL;
 		else if (role == ROLE_SKUS ? !mapping_has(mapping, role) :
@@ -247,7 +256,7 @@ entry_of(const Use *use, const char *name)
 {
 	JsonbValue entry = jv_object();
 
-	if (use->named_by == NULL && use->values.type == jbvNull)
+	if (use->named_by == NULL && use->values.type == jbvNull && use->divisor == 0)
 		return jv_string(name);
 	jv_set(&entry, use->named_by != NULL ? "value" : "from", jv_string(name));
 	if (use->named_by != NULL)
@@ -256,6 +265,8 @@ entry_of(const Use *use, const char *name)
 		jv_set(&entry, "separator", jv_string_len(&use->separator, 1));
 	if (use->values.type != jbvNull)
 		jv_set(&entry, "values", use->values);
+	if (use->divisor != 0)
+		jv_set(&entry, "divide_by", jv_integer(use->divisor));
 	return entry;
 }
 

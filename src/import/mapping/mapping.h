@@ -27,6 +27,7 @@ typedef struct Column
 	int index;		   /* of its cells */
 	const char *kept_as;
 	List *samples; /* of char *: the first few different values */
+	bool has_blank;
 
 	/* In JSON */
 	struct Column *parent;
@@ -36,6 +37,7 @@ typedef struct Column
 	int64 lists;			   /* of objects */
 
 	bool is_read;
+	bool is_in_doubt;
 	bool is_consumed;	/* it does not stay as a field */
 	bool is_settled;	/* the usual names and resemblances do not apply to it */
 	int64 twins_differ; /* in how many of the mapping's twins */
@@ -52,6 +54,7 @@ typedef struct Use
 	Column *unless;		 /* or NULL */
 	JsonbValue values;	 /* what "fields" says that the cells mean; or null */
 	char separator;		 /* or 0 */
+	int divisor;		 /* of its amounts; or 0 */
 	int rank;			 /* lower is better */
 	int place;			 /* among those of its role, as they were added */
 	struct Use *rival;	 /* an earlier one of equal rank, for the same thing; or NULL */
@@ -78,6 +81,7 @@ typedef struct Given
 	const char *named_by;
 	const char *separator;
 	JsonbValue values;
+	int32 divisor; /* or 0 */
 } Given;
 
 /* What the options and the catalog have to say. */
@@ -105,12 +109,13 @@ typedef struct Mapping
 	AmountStyle amounts;
 	DayOrder days;
 
-	bool by_code;	 /* rows name SKUs, and no products */
-	bool has_no_ids; /* names or SKU codes stand in for them */
-	bool says_stock; /* by quantities, a tracker or availability */
-	int64 twins;	 /* rows with the product and the attributes of an earlier one */
-	List *doubts;	 /* of char *: sentences */
-	List *in_doubt;	 /* of char *: the names of their columns */
+	bool by_code;		 /* rows name SKUs, and no products */
+	bool has_no_ids;	 /* names or SKU codes stand in for them */
+	bool says_stock;	 /* by quantities, a tracker or availability */
+	bool may_hide_stock; /* in one of several columns */
+	int64 twins;	/* rows with the product and the attributes of an earlier one */
+	List *doubts;	/* of char *: sentences */
+	List *in_doubt; /* of char *: the names of their columns */
 } Mapping;
 
 /* The document's own fields, which no free field may overwrite. */
@@ -126,6 +131,16 @@ typedef struct Mapping
 	"related|similar|recommended|recommendations|upsell|upsells|crosssell|sell|sells|" \
 	"accessories|bundle|bundled|bundles|components|ingredients|review|reviews|"        \
 	"history|tier|tiers|bulk|chart|guide|metafields"
+
+/* The last is a Chinese name that ends in that character, as "价格(分)" does. */
+#define CENT_WORDS                                                                     \
+	"cent|cents|pence|pennies|centavos|centimes|céntimos|minor|paise|fen|分_"
+
+static inline bool
+role_is_money(Role role)
+{
+	return role == ROLE_PRICE || role == ROLE_SALE_PRICE || role == ROLE_DISCOUNT;
+}
 
 static inline bool
 mapping_is_json(const Mapping *mapping)
@@ -147,6 +162,8 @@ extern void column_rename(Column *column, const char *name);
 extern void column_sample(Column *column, const JsonbValue *value);
 extern int column_rank(const Column *column, const char *names); /* or -1 */
 extern bool column_has_word(const Column *column, const char *words);
+extern bool column_is_dated(const Column *column);
+extern bool column_is_binary(const Column *column);
 extern bool column_is_listed(const Column *column, const Level *level);
 extern Column *columns_find(List *columns, const char *names); /* or NULL */
 
@@ -158,7 +175,7 @@ extern Use *use_give(Mapping *mapping, Level *level, Role role, Column *column,
 extern void use_drop(Level *level, Use *use);
 extern Use *use_suggest(Mapping *mapping, Level *level, Role role, Column *column,
 						const char *field, const char *why);
-extern void mapping_doubt(Mapping *mapping, const Column *column, const char *why);
+extern void mapping_doubt(Mapping *mapping, Column *column, const char *why);
 extern Use *level_field(const Level *level, const char *field); /* or NULL */
 extern bool mapping_has(const Mapping *mapping, Role role);
 
@@ -188,7 +205,7 @@ extern void mapping_by_names(Mapping *mapping, Column *root, bool is_json);
 extern bool doubts_find_key(Mapping *mapping);
 extern const char *doubts_location(const Column *column);
 extern void doubts_find(Mapping *mapping);
-extern Column *doubts_likely_stock(const Mapping *mapping); /* or NULL */
+extern List *doubts_likely_stock(const Mapping *mapping); /* of Column * */
 
 /* confirm.c */
 extern void mapping_confirm(Mapping *mapping);

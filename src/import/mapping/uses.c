@@ -8,6 +8,10 @@
 
 static const Spec no_spec = {0};
 
+/* For such names as "deletedAt" and "publishedAt" */
+static const Spec hidden_since = {ROLE_HIDDEN, "", KEPT | DATE_IS_YES};
+static const Spec published_since = {ROLE_PUBLISHED, "", KEPT | DATE_IS_YES};
+
 Use *
 use_add(Mapping *mapping, Level *level, Role role, Column *column, const Spec *spec)
 {
@@ -61,6 +65,9 @@ use_give(Mapping *mapping, Level *level, Role role, Column *column, const char *
 
 	if (spec == NULL && (mapping->format->flags & USUAL_TERMS))
 		spec = spec_for(usual_specs, role, column, field);
+	if (spec == NULL && (role == ROLE_HIDDEN || role == ROLE_PUBLISHED) &&
+		column_is_dated(column))
+		spec = role == ROLE_HIDDEN ? &hidden_since : &published_since;
 	use = use_add(mapping, level, role, column, spec);
 	use->is_given = true;
 	use->field = field != NULL ? field : use->field;
@@ -79,11 +86,13 @@ use_drop(Level *level, Use *use)
 
 /* "column" may be NULL. */
 void
-mapping_doubt(Mapping *mapping, const Column *column, const char *why)
+mapping_doubt(Mapping *mapping, Column *column, const char *why)
 {
 	if (column != NULL)
 	{
-		mapping->in_doubt = lappend(mapping->in_doubt, clipped(column->path));
+		if (!column->is_in_doubt)
+			mapping->in_doubt = lappend(mapping->in_doubt, clipped(column->path));
+		column->is_in_doubt = true;
 		why = psprintf("\"%s\" %s", clipped(column->path), why);
 	}
 	mapping->doubts = lappend(mapping->doubts, (char *) why);

@@ -11,6 +11,9 @@
 #define YES "true|yes|y|1|1.0|wahr|ja|vrai|oui|verdadero|sí|si|sì|sim|vero|tak|да|是"
 #define NO "false|no|n|0|0.0|falsch|nein|nee|faux|non|falso|não|nao|nie|нет|否"
 
+/* As database dumps have it */
+#define NO_DATE "null|\\n|none|n/a|-|0000-00-00*|0001-01-01*"
+
 /* As naming_compact() spells them. */
 #define IN_STOCK                                                                       \
 	"instock|available|lowstock|limitedstock|limitedavailability|preorder|backorder|"  \
@@ -58,7 +61,15 @@ words_truth(const Use *use, const JsonbValue *value, bool *truth)
 		*truth = value->type != jbvNull && !jv_is_string(value, "");
 		return true;
 	}
-	return text != NULL && own_truth(use, naming_fold(cell_text(text)), truth);
+	if (text != NULL && own_truth(use, naming_fold(cell_text(text)), truth))
+		return true;
+	if (!(use->spec->flags & DATE_IS_YES))
+		return false;
+
+	/* An object is a date too, as Firestore writes it. */
+	*truth = text != NULL ? *text != '\0' && !naming_says(text, NO_DATE) :
+							jv_is_object(value);
+	return true;
 }
 
 static const char *

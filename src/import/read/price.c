@@ -33,12 +33,17 @@ calculate(PGFunction function, Numeric a, Numeric b)
 
 /* A price that a program computed may have more decimals than any currency. */
 static bool
-read_money(const Record *record, const char *name, JsonbValue *value)
+read_money(const Record *record, const char *name, int divisor, JsonbValue *value)
 {
 	Price exact;
 
 	if (!record_amount(record, name, value, AMOUNT_MONEY))
 		return false;
+	if (divisor > 1)
+		*value = jv_numeric(DatumGetNumeric(DirectFunctionCall1(
+			numeric_trim_scale,
+			NumericGetDatum(calculate(numeric_div, value->val.numeric,
+									  int64_to_numeric(divisor))))));
 	if (!number_to_price(value->val.numeric, &exact) &&
 		number_to_price(DatumGetNumeric(DirectFunctionCall2(
 							numeric_round, NumericGetDatum(value->val.numeric),
@@ -64,7 +69,7 @@ find_sale(const Record *record, Sale *sale)
 		sale->use = record_find(record, role, &sale->price);
 		if (sale->use != NULL && !draft_is_blank(&sale->price) &&
 			sale->price.type != jbvBool &&
-			read_money(record, "sale price", &sale->price) &&
+			read_money(record, "sale price", sale->use->divisor, &sale->price) &&
 			((sale->use->spec->flags & LITERAL) ||
 			 !amount_is_zero(sale->price.val.numeric)))
 			return true;
@@ -125,7 +130,7 @@ take_off_discount(Sale *sale, Numeric regular)
 		off = calculate(numeric_mul, calculate(numeric_mul, off, regular),
 						jv_numeric_from("0.01").val.numeric);
 	sale->price = jv_numeric(calculate(numeric_sub, regular, off));
-	read_money(sale->record, "sale price", &sale->price);
+	read_money(sale->record, "sale price", 1, &sale->price);
 }
 
 /* "regular" is null if the file has none.  Returns whether the sale was used. */
@@ -224,7 +229,8 @@ price_read(const Record *record, JsonbValue *rest, JsonbValue *sku, SkuNote *not
 
 	if (use != NULL && (owner == record || owner->level->outer != NULL))
 		record_consume(owner, use->column, rest);
-	if (price.type != jbvNull && !read_money(record, "price", &price))
+	if (use != NULL && price.type != jbvNull &&
+		!read_money(record, "price", use->divisor, &price))
 		return;
 	if (price.type != jbvNull)
 		record_place(record, sku, "price", price);

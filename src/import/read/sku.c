@@ -15,7 +15,8 @@ hear(Record *record, const Use *use, JsonbValue value)
 	SkuStatus status;
 	bool is_of_stock;
 
-	if (draft_is_blank(&value) && !(use->spec->flags & FILLED_IS_YES))
+	if (draft_is_blank(&value) && !(use->spec->flags & FILLED_IS_YES) &&
+		!(use->role == ROLE_PUBLISHED && (use->spec->flags & DATE_IS_YES)))
 		return;
 	if (!words_status(use, &value, &status))
 	{

@@ -79,6 +79,7 @@ static void
 add_quantity(const Record *record, const Use *use, const char *location,
 			 JsonbValue value, Quantities *all)
 {
+	const Use *reserved = level_use(record->level, ROLE_RESERVED);
 	int64 units;
 
 	if (all->is_given && (*location == '\0' || !jv_is_object(&all->stock) ||
@@ -91,7 +92,8 @@ add_quantity(const Record *record, const Use *use, const char *location,
 	}
 	if (draft_is_blank(&value) || !read_units(record, use, value, &units))
 		return;
-	if (use->is_given || (use->spec->flags & ON_HAND))
+	if (use->is_given || (use->spec->flags & ON_HAND) ||
+		(reserved != NULL && reserved->is_given))
 		units -= reserved_units(record);
 
 	if (!all->is_given)
