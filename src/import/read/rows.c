@@ -6,7 +6,7 @@
 
 #include "import/read/sheet.h"
 
-static const char *
+const char *
 rows_key(const Sheet *sheet, const Record *row)
 {
 	return record_text(row, ROLE_ID);

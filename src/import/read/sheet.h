@@ -38,6 +38,9 @@ extern const RowLayout shopify_layout;
 extern const RowLayout woocommerce_layout;
 extern const RowLayout magento_layout;
 
+/* rows.c: the key of layouts in which each row has its product's id */
+extern const char *rows_key(const Sheet *sheet, const Record *row);
+
 /* header.c: finds the separator and the header, and maps the columns by their names */
 extern Sheet sheet_open(Reading *reading);
 

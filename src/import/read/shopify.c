@@ -10,12 +10,6 @@
 #include "import/read/sheet.h"
 
 static const char *
-shopify_key(const Sheet *sheet, const Record *row)
-{
-	return record_text(row, ROLE_ID);
-}
-
-static const char *
 cell_of(const Record *row, const Use *use)
 {
 	return use != NULL ? row_cell(&row->row, use->column->index) : "";
@@ -122,4 +116,4 @@ shopify_build(const Sheet *sheet, Draft *draft, Record *rows, int nrows)
 	return true;
 }
 
-const RowLayout shopify_layout = {shopify_build, shopify_key};
+const RowLayout shopify_layout = {shopify_build, rows_key};
