@@ -55,5 +55,11 @@ SELECT revision(document('p', variant('red/s')) || '{"tags": ["a", true, null, 1
 -- Expanding the result does not run the call again.
 SELECT (put_product('products', document('r', variant('red/s')))).*;
 
+-- A product's own status would take nothing off sale.
+SELECT put_product('products', document('r', variant('red/s')) || '{"status": "off_shelf"}');
+SELECT put_product('products', document('s', variant('red/s')) || '{"status": "off_shelf"}');
+SELECT put_product('products', document('s', variant('red/s') || '{"status": "off_shelf"}')
+                               || '{"status": "off_shelf"}');
+
 SELECT put_product('products', NULL);
 SELECT put_product('stored', document('p', variant('red/s')));

@@ -6,7 +6,9 @@
 
 #include "utils/builtins.h"
 
+#include "document/offer.h"
 #include "support/call.h"
+#include "table/misplaced.h"
 #include "table/table.h"
 
 PG_FUNCTION_INFO_V1(sku_put_product);
@@ -18,14 +20,36 @@ static const char *const outcome_names[] = {
 	[PUT_CONFLICT] = "conflict",
 };
 
+static bool
+says_off_shelf(const JsonbValue *product)
+{
+	JsonbValue status;
+
+	return product != NULL && jv_field(product, "status", &status) &&
+		   jv_is_string(&status, status_name(STATUS_OFF_SHELF));
+}
+
+/* Only a SKU's status takes it off sale. */
+static void
+refuse_delisting(const Catalog *catalog, Jsonb *doc, const JsonbValue *stored)
+{
+	JsonbValue product = jv_root(doc);
+
+	if (says_off_shelf(&product) && !says_off_shelf(stored) &&
+		product_keep_listed(&product) && !catalog_lists_field(catalog, "status"))
+		misplaced_report(&(FieldPath){1, (char *[]){"status"}}, "skus.status");
+}
+
 static Jsonb *
-normalize_or_raise(const JsonbValue *input, const JsonbValue *stored)
+normalize_or_raise(const Catalog *catalog, const JsonbValue *input,
+				   const JsonbValue *stored)
 {
 	Problem problem;
 	Jsonb *doc = product_normalize(input, stored, KEEP_LIVE_STOCK, &problem);
 
 	if (doc == NULL)
 		problem_raise(&problem);
+	refuse_delisting(catalog, doc, stored);
 	return doc;
 }
 
@@ -47,7 +71,7 @@ replace_product(const Catalog *catalog, const char *id, const JsonbValue *input,
 				const StoredProduct *stored, const char *if_revision, int64 *version)
 {
 	JsonbValue before = jv_root(stored->doc);
-	Jsonb *doc = normalize_or_raise(input, &before);
+	Jsonb *doc = normalize_or_raise(catalog, input, &before);
 	JsonbValue after = jv_root(doc);
 
 	*version = stored->version;
@@ -74,7 +98,7 @@ put_product(const Catalog *catalog, const JsonbValue *input, const char *if_revi
 
 		if (if_revision != NULL && if_revision[0] != '\0')
 			return PUT_CONFLICT;
-		doc = normalize_or_raise(input, NULL);
+		doc = normalize_or_raise(catalog, input, NULL);
 		if (catalog_insert_product(catalog, id, doc, CONFLICT_SKIPS, version))
 			return PUT_CREATED;
 
