@@ -120,6 +120,15 @@ SELECT outcome FROM confirm_order('products', 'b3');
 TABLE units;
 SELECT * FROM check_catalog('products');
 
+-- An import that starts a SKU's tracking makes older counts of every location stale.
+BEGIN;
+CALL stock_up('pen', '{NULL}');
+SELECT clock_timestamp() AS counted \gset
+SELECT import('products', (SELECT jsonb_set(doc, '{skus,0,stock}', '3')::text
+                           FROM products WHERE id = 'pen')) -> 'updated';
+SELECT counted('pen.a', 2, :'counted', 'store');
+ROLLBACK;
+
 -- check_catalog finds numbers that do not add up.
 SELECT choose('{"ledger": false}') -> 'ledger';
 CALL stock_up('cap', '{1}');

@@ -218,6 +218,9 @@ settle_given(const Subject *sku, const JsonbValue *stock)
 		defer_counts(sku, counts_of(import, stock, options->stocktake_kind));
 	else if (sku->note.safety_stock > 0 || sku->note.backorder_limit > 0)
 		defer_within_limits(sku, units);
+	else if (sku->stored != NULL && import->catalog->settings->locations != NIL)
+		/* Only a stocktake makes the older counts of each location stale. */
+		defer_counts(sku, counts_of(import, stock, STOCKTAKE_SELLABLE));
 	else if (stock->type != jbvNumeric || units_of(stock) < 0)
 		set_stock(sku, units);
 	return units;
