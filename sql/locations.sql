@@ -139,6 +139,21 @@ UPDATE products SET doc = jsonb_set(doc, '{skus,0,_sku_store,unshipped}', '1') W
 RESET session_replication_role;
 SELECT * FROM check_catalog('products');
 
+-- Choosing "reported" puts no more of a line back than it has kept.
+BEGIN;
+SELECT configure_catalog(create_catalog('later'), '{"locations": ["depot", "store"]}') -> 'shipping';
+SELECT outcome FROM put_product('later',
+    '{"_id": "hat", "skus": [{"sku_id": "a", "attrs": {}, "price": 1, "stock": 1}]}');
+SELECT outcome FROM adjust_stock('later', changes('hat.a store 1'));
+SELECT outcome FROM place_order('later', 'from both', cart('hat.a*2'));
+SELECT outcome FROM cancel_order('later', 'from both', line_with('hat.a*1', '{"restock": false}'), 'r');
+UPDATE later SET doc = jsonb_set(doc, '{skus,0}', doc #> '{skus,0}' || '{"stock": null, "status": "in_stock"}');
+SELECT outcome FROM place_order('later', 'from nowhere', cart('hat.a*1'));
+SELECT outcome FROM set_stock('later', 'hat', 'a', 0);
+SELECT configure_catalog('later', '{"shipping": "reported"}') -> 'shipping';
+SELECT unshipped, locations FROM stock_levels('later');
+ROLLBACK;
+
 SELECT create_catalog('till');
 SELECT outcome FROM put_product('till', (SELECT doc FROM products WHERE id = 'cap'));
 SELECT outcome FROM update_skus('till', '[{"sku_id": "a", "backorder_limit": 1}]');

@@ -39,11 +39,24 @@ AS 'MODULE_PATHNAME', 'sku_with_locations' LANGUAGE c IMMUTABLE STRICT PARALLEL 
 COMMENT ON FUNCTION sku_store.with_locations IS
     'Internal: the product for a list of locations in another order';
 
+-- Nobody knows which of a line's units were returned, so it keeps those of the first locations.
+CREATE FUNCTION sku_store.kept_by_location(origin jsonb, kept bigint, locations jsonb)
+RETURNS bigint[] LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT array_agg(least(units, greatest(kept - (so_far - units), 0))::bigint ORDER BY place)
+    FROM (SELECT place, units, sum(units) OVER (ORDER BY place) AS so_far
+          FROM jsonb_array_elements_text(locations) WITH ORDINALITY AS listed (code, place),
+               coalesce((origin -> code)::bigint, 0) AS units) AS taken
+$$;
+COMMENT ON FUNCTION sku_store.kept_by_location IS
+    'Internal: how many of the units that an order''s line has kept came from each location';
+
 -- "taken_from" has a number for each of the catalog's locations.
 CREATE FUNCTION sku_store.ordered_units(catalog regclass)
 RETURNS TABLE (product_id text, identity text, sku_id text, order_id text,
                held bigint, unshipped bigint, taken_from bigint[])
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    locations jsonb := coalesce(sku_store.catalog_settings(catalog) -> 'locations', '[]');
 BEGIN
     RETURN QUERY EXECUTE format($query$
         SELECT product_id, identity, min(sku_id), min(order_id) COLLATE "default",
@@ -52,13 +65,12 @@ BEGIN
                ARRAY[%s]::bigint[]
         FROM (SELECT order_id, state, lines FROM %s WHERE lines @? '$[*].promised' OFFSET 0) AS o,
              jsonb_to_recordset(lines) AS line (product_id text, sku_id text, identity text,
-                                                promised bigint, "from" jsonb)
+                                                promised bigint, "from" jsonb),
+             sku_store.kept_by_location("from", promised, %L) AS kept
         WHERE promised > 0 GROUP BY 1, 2
-    $query$, (SELECT string_agg(format('sum(least(coalesce(("from" -> %L)::bigint, 0), promised))',
-                                       code), ', ' ORDER BY place)
-              FROM jsonb_array_elements_text(sku_store.catalog_settings(catalog) -> 'locations')
-                   WITH ORDINALITY AS listed (code, place)),
-       sku_store.companion(catalog, 'orders'));
+    $query$, (SELECT string_agg(format('sum(kept[%s])', place), ', ' ORDER BY place)
+              FROM generate_series(1, jsonb_array_length(locations)) AS place),
+       sku_store.companion(catalog, 'orders'), locations);
 END
 $$;
 COMMENT ON FUNCTION sku_store.ordered_units IS
