@@ -1,5 +1,6 @@
 # A shop that a real release stored answers as before after the upgrade, in place and from
-# its dump.  "Testing upgrades" in CONTRIBUTING.md says how to add to it.
+# its dump, by the steps of CHANGELOG.md.  "Testing upgrades" in CONTRIBUTING.md says how
+# to add to it.
 use strict;
 use warnings;
 
@@ -12,6 +13,9 @@ use Test::More;
 my @releases = require_releases();
 my @catalogs = qw(products parted);
 my $node = start_node('main', extension => 0, conf => q(search_path = 'public, sku_store'));
+my ($steps) = slurp_file('CHANGELOG.md') =~ /^\#\#\#\ Upgrading.*?^(1\..*?)^$/ms;
+my ($update_step, $upgrade_step, $check_step) = $steps =~ /\brun `(.*?)`/gi;
+my @widened = ($steps =~ /(Drop your views.*)/)[0] =~ /`(\w+)`/g;
 
 query($node, 'CREATE ROLE regress_merchandiser; CREATE ROLE regress_owner');
 
@@ -58,6 +62,45 @@ sub plain_select
 		END
 }
 
+sub for_each_catalog
+{
+	my ($statement) = @_;
+
+	return join '', map { ($statement =~ s/'products'/'$_'/r) . ";\n" } @catalogs;
+}
+
+# By the name of each public function that returns rows, the SQL for a user's view on it.
+sub views_on_functions
+{
+	my ($database) = @_;
+
+	return split /[|\n]/, $node->safe_psql($database, <<~'END');
+		SELECT proname, format('CREATE VIEW on_%s AS SELECT * FROM %1$s(%s);', proname,
+		    (SELECT string_agg('NULL::' || type::regtype, ', ') FROM unnest(proargtypes) AS type))
+		FROM pg_proc
+		WHERE pronamespace = 'sku_store'::regnamespace AND prokind = 'f'
+		  AND (proretset OR prorettype = 'record'::regtype)
+		  AND obj_description(oid) NOT LIKE 'Internal:%'
+		END
+}
+
+# Only the views that the changelog names may stand in the way.
+sub update_extension
+{
+	my ($database) = @_;
+	my %views = views_on_functions($database);
+
+	$node->safe_psql($database, join '', values %views);
+	for my $function (grep { $views{$_} } @widened)
+	{
+		like(refusal($database, $update_step), qr/2BP01.*view \S*on_\w+ depends/s,
+			"$database: the update names a view that is in its way");
+		$node->safe_psql($database, "DROP VIEW on_$function");
+	}
+	$node->safe_psql($database, $update_step);
+	return grep { defined } @views{@widened};
+}
+
 sub test_waiting
 {
 	my ($database, $selected) = @_;
@@ -93,12 +136,14 @@ sub test_waiting
 sub upgrade
 {
 	my ($database) = @_;
-	my $upgrade = join '', map { "SELECT upgrade_catalog('$_');" } @catalogs;
+	my $upgrade = for_each_catalog($upgrade_step);
 
 	is(refusal($database, $upgrade), '', "$database: the upgrade has nothing to say");
 	my $upgraded = dump_of($database);
 	$node->safe_psql($database, $upgrade);
 	ok(dump_of($database) eq $upgraded, "$database: a second one changes nothing");
+	unlike($node->safe_psql($database, for_each_catalog($check_step)),
+		qr/^error/m, "$database: the last step finds no error");
 	return;
 }
 
@@ -146,7 +191,7 @@ for my $release (@releases)
 	like(refusal($updated, "SELECT $_"), qr/55000.*ALTER EXTENSION/s, "$updated: $_ needs the update")
 	  for "find('products', '{}')", "normalize_attrs('{\"color\": \"Gray\"}')";
 	ok(dump_of($updated) eq $dump, "$updated: pg_dump does not");
-	$node->safe_psql($updated, 'ALTER EXTENSION sku_store UPDATE');
+	my @dropped_views = update_extension($updated);
 	is(refusal($restored, $dump), '', "$restored: the dump loads without a message");
 
 	for my $database ($updated, $restored)
@@ -154,6 +199,7 @@ for my $release (@releases)
 		test_waiting($database, $selected);
 		upgrade($database);
 	}
+	is(refusal($updated, join '', @dropped_views), '', "$updated: the views can be made again");
 	for my $database ($updated, $restored, $release eq $releases[-1] ? refill($updated, $data) : ())
 	{
 		for my $question (@questions)
