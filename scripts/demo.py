@@ -42,6 +42,12 @@ SEARCHES = {
         "attrs.color": "gold", "attrs.size": "m", "status": "in_stock"}}},
 }
 LISTING = {"text": "yellow linnen shirt", "filter": {"in_stock": True}}
+CHECKOUT = [
+    "place_order('demo', 'demo', :'lines', hold => '15 minutes')",
+    "confirm_order('demo', 'demo')",
+    "update_skus('demo', :'count')",
+    "ship_order('demo', 'demo')",
+]
 BUYERS, TRIES, UNITS = 8, 25, 100
 PRODUCTS_PER_IMPORT = 100_000
 
@@ -76,13 +82,13 @@ def step(title: str) -> None:
 def import_file(path: str, options: dict[str, bool]) -> Any:
     return json.loads(ask(r"""
         \lo_import :path
-        SELECT import_bytes('products', lo_get(:LASTOID), :'options');
+        SELECT import_bytes('demo', lo_get(:LASTOID), :'options');
         \lo_unlink :LASTOID
         """, path=path, options=options))
 
 
 def create_catalog(max_skus: int) -> None:
-    ask("SELECT create_catalog('products', :max_skus)", max_skus=max_skus)
+    ask("SELECT create_catalog('demo', :max_skus)", max_skus=max_skus)
 
 
 def store_small_catalogue() -> None:
@@ -90,17 +96,17 @@ def store_small_catalogue() -> None:
     ask(VOCABULARY)
     create_catalog(max_skus=20)
     for product in SMALL_CATALOGUE:
-        ask("SELECT put_product('products', :'doc')", doc=product)
+        ask("SELECT put_product('demo', :'doc')", doc=product)
     print('The phone was typed as {"Colour": "Black", "Capacity": "256GB"}.  Stored:')
     show("""
         SELECT sku.*
-        FROM products, jsonb_to_recordset(doc -> 'skus')
+        FROM demo, jsonb_to_recordset(doc -> 'skus')
              AS sku (sku_id text, attrs jsonb, price numeric, stock int, status text)
         ORDER BY sku_id""")
 
     step("A mistyped colour is refused")
     try:
-        ask("SELECT put_product('products', :'doc')", doc=MISTYPED)
+        ask("SELECT put_product('demo', :'doc')", doc=MISTYPED)
     except Refused as error:
         print(error)
     else:
@@ -117,7 +123,7 @@ def load_generated(count: int) -> None:
             start = time.monotonic()
             skus += import_file(file.name, {})["skus"]
             seconds += time.monotonic() - start
-    ask("VACUUM ANALYZE products")
+    ask("VACUUM ANALYZE demo")
     print(f"{skus:,} SKUs checked, stored and indexed in {seconds:.1f} s")
 
 
@@ -130,11 +136,11 @@ def scans(node: dict[str, Any]) -> Iterator[str]:
 
 
 def show_searches() -> None:
-    step("SELECT id FROM products WHERE matches(doc, filter)")
+    step("SELECT id FROM demo WHERE matches(doc, filter)")
     for title, conditions in SEARCHES.items():
         # The first run in a session loads the library and the vocabulary.
         explained = json.loads(ask(r"""
-            PREPARE search AS SELECT id FROM products WHERE matches(doc, $1);
+            PREPARE search AS SELECT id FROM demo WHERE matches(doc, $1);
             EXECUTE search(:'filter') \g /dev/null
             EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) EXECUTE search(:'filter');
             """, filter=conditions))[0]
@@ -148,7 +154,7 @@ def show_listing(request: dict[str, Any]) -> None:
     facets = [f"skus.attrs.{attr}" for attr in attrs]
     request = {**request, "sort": {"skus.price": 1}, "page_size": 5, "fields": ["name"],
                "facets": facets, "price_buckets": []}
-    page = json.loads(ask("SELECT listing('products', :'request')", request=request))
+    page = json.loads(ask("SELECT listing('demo', :'request')", request=request))
 
     if "corrected" in page:
         print('Searched for "{corrected}"'.format(**page))
@@ -164,12 +170,12 @@ def show_listing(request: dict[str, Any]) -> None:
 
 def race() -> None:
     step(f"{BUYERS} buyers at once, {TRIES} tries each, for {UNITS} shirts")
-    buy = "SELECT outcome FROM decrement_stock('products', 'shirt', 'shirt-m');\n"
+    buy = "SELECT outcome FROM decrement_stock('demo', 'shirt', 'shirt-m');\n"
     with ThreadPoolExecutor(BUYERS) as pool:
         outcomes = Counter("\n".join(pool.map(ask, [buy * TRIES] * BUYERS)).split())
     stock, status = ask("""
         SELECT doc #>> '{skus,0,stock}', doc #>> '{skus,0,status}'
-        FROM products WHERE id = 'shirt'""").split("|")
+        FROM demo WHERE id = 'shirt'""").split("|")
     sold = outcomes.pop("ok", 0)
     print(f"{sum(outcomes.values())} refused ({', '.join(outcomes)}); "
           f"stock is {stock}, {status}")
@@ -178,12 +184,27 @@ def race() -> None:
     print(f"Exactly {sold} sold.")
 
 
+def checkout() -> None:
+    step("An order for 2 of 42 phones, and a count of 41 before it is shipped")
+    ask("""SELECT configure_catalog('demo', '{"shipping": "reported"}')""")
+    lines = [{"product_id": "phone", "sku_id": "phone-a", "quantity": 2}]
+    count = [{"sku_id": "phone-a", "on_hand": 41}]
+    for call in CHECKOUT:
+        outcome = ask(f"SELECT outcome FROM {call}", lines=lines, count=count)
+        units = ask("""
+            SELECT format('%s on hand, %s held, %s unshipped, %s to sell',
+                          on_hand, held, unshipped, stock)
+            FROM stock_levels('demo', '{"skus.sku_id": "phone-a"}')""")
+        print(f"{call.partition('(')[0]:14} {outcome}: {units}")
+
+
 def tour(count: int) -> None:
     store_small_catalogue()
     load_generated(count)
     show_searches()
     step('One call of listing(): "yellow linnen shirt" in the search box, in stock')
     show_listing(LISTING)
+    checkout()
     race()
 
 
@@ -198,7 +219,7 @@ def tour_of_file(path: str) -> None:
         print(f"warning: {place}{warning['message']}")
     if len(warnings) > 5:
         print(f"... and {len(warnings) - 5} more warnings")
-    ask("VACUUM ANALYZE products")
+    ask("VACUUM ANALYZE demo")
     step("The cheapest products, and the facets")
     show_listing({})
 
@@ -220,7 +241,7 @@ def main() -> None:
     except Refused as error:
         sys.exit(str(error))
     if args.prompt:
-        step(r'The catalog is "products"; \df sku_store.* lists the functions')
+        step(r'The catalog is "demo"; \df sku_store.* lists the functions')
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.execvp("psql", ["psql"])
 
