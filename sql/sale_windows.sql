@@ -48,6 +48,14 @@ SELECT edit('p', '{"$set": {"skus.0.sale_window.from": "2999-01-01T00:00:00Z"}}'
 SELECT edit('p', '{"$unset": {"skus.0.sale_window.from": 1}}');
 SELECT edit('p', '{"$set": {"skus.0.sale_window": null}}');
 
+-- A price that is computed from the old one is computed from the regular one.
+SELECT save('p', '{"compare_at_price": 30}', sale(15, NULL, '1 h'));
+SELECT edit('p', '{"$mul": {"skus.$[].price": 1.1, "skus.$[].compare_at_price": 1.1}}');
+SELECT edit('p', '{"$max": {"skus.0.price": 18}}');
+SELECT edit('p', '{"$min": {"skus.0.price": 18}}');
+SELECT edit('p', '{"$inc": {"skus.0.price": -3, "skus.0.sale_window.price": -3}}');
+SELECT edit('p', '{"$unset": {"skus.0.sale_window": 1}}');
+
 -- A product that states its own prices, and no window, has those.
 SELECT save('p', '{}', sale(15, NULL, NULL)), save('p', '{"price": 15}');
 SELECT save('p', '{}', sale(15, NULL, NULL)), save('p', '{"price": 18, "compare_at_price": 20}');

@@ -6,6 +6,7 @@
 
 #include "miscadmin.h"
 
+#include "document/window.h"
 #include "support/compat.h"
 #include "update/update.h"
 
@@ -138,6 +139,27 @@ apply_target(const Target *target, JsonbValue *document, Growth *growth)
 	check_growth(growth);
 }
 
+/*
+ * A new price is the regular one, so it must be derived from that and not from a sale
+ * price.  The write puts the sale on again.
+ */
+static void
+undo_sale_under(const Target *target, JsonbValue *product)
+{
+	char **steps = target->path.steps;
+	JsonbValue skus;
+	int index;
+
+	if (!target->change->op->derives || target->path.nsteps != 3 ||
+		strcmp(steps[0], "skus") != 0 ||
+		(strcmp(steps[2], "price") != 0 && strcmp(steps[2], "compare_at_price") != 0))
+		return;
+	skus = product_skus(product);
+	index = path_step_index(steps[1]);
+	if (index >= 0 && index < jv_length(&skus))
+		(void) sku_undo_sale(product_edit_sku(product, index));
+}
+
 bool
 update_apply(const Update *update, JsonbValue *document)
 {
@@ -147,6 +169,8 @@ update_apply(const Update *update, JsonbValue *document)
 
 	if (!update_find_targets(update, document, &targets))
 		return false;
+	foreach(cell, targets)
+		undo_sale_under(lfirst(cell), document);
 	foreach(cell, targets)
 	{
 		const Target *target = lfirst(cell);

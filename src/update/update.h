@@ -33,6 +33,8 @@ typedef struct UpdateOperator
 
 	/* "value" means nothing if just created.  NULL for $unset and $rename. */
 	void (*apply)(const Target *target, JsonbValue *value, bool created);
+
+	bool derives; /* the new value depends on the old one, which is no array */
 } UpdateOperator;
 
 /* One operator on one path. */
