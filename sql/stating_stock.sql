@@ -72,9 +72,10 @@ SELECT clock_timestamp() AS counted \gset
 SELECT modified_count FROM update_one('products', '{"_id": "mug"}',
     '{"$set": {"skus.0.stock": 9, "skus.1.stock": 2}}');
 CALL set_field('mug', 2, 'stock', '9');
-SELECT modified_count FROM update_one('products', '{"_id": "pot"}', '{"$inc": {"skus.0.stock": 1}}');
+SELECT modified_count FROM update_one('products', '{"_id": "pot"}',
+    '{"$inc": {"skus.0.stock": 1}, "$set": {"skus.1.stock": 3}}');
 CALL stock_up('new', '{2}');
-SELECT sku, counted(sku, 5, :'counted') FROM unnest('{mug.a,mug.b,mug.c,mug.d,pot.a,new.a}'::text[]) AS sku;
+SELECT sku, counted(sku, 5, :'counted') FROM unnest('{mug.a,mug.b,mug.c,mug.d,pot.a,pot.b,new.a}'::text[]) AS sku;
 
 -- A feed cannot call a SKU sold out that keeps units.
 SELECT outcome FROM update_skus('products', '[{"product_id": "pot", "sku_id": "b", "status": "out_of_stock"}]');

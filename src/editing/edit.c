@@ -116,7 +116,10 @@ checked_result(const JsonbValue *after, const JsonbValue *before, StockRule stoc
 	return doc;
 }
 
-/* A stock that is set to what it was is stated too, though no trigger can tell. */
+/*
+ * The ledger's trigger cannot tell that a stock was stated if it is set to what it was,
+ * or if the same update has an $inc of another SKU's.
+ */
 static void
 note_stated_stocks(const Edit *edit, const char *id, const JsonbValue *before,
 				   const JsonbValue *after)
@@ -133,13 +136,15 @@ note_stated_stocks(const Edit *edit, const char *id, const JsonbValue *before,
 		const Target *target = lfirst(cell);
 		int index =
 			is_stock_path(&target->path) ? path_step_index(target->path.steps[1]) : -1;
+		const char *op = target->change->op->name;
 		Sku sku;
 
-		if (index < 0 || index >= jv_length(&skus) ||
-			strcmp(target->change->op->name, "$set") != 0)
+		if (index < 0 || index >= jv_length(&skus) || strcmp(op, "$inc") == 0)
 			continue;
 		sku = product_sku(before, index);
-		if (sku.stock == product_sku(after, index).stock)
+		if (sku.stock == product_sku(after, index).stock ?
+				strcmp(op, "$set") == 0 :
+				edit->catalog->cause.reason == REASON_INCREMENT)
 			ledger_note_count(ledger, id, &sku, ANY_LOCATION);
 	}
 }
