@@ -133,6 +133,14 @@ SELECT outcome FROM update_skus('products', '[{"sku_id": "b", "set": {"attrs": {
 SELECT outcome FROM update_skus('products', '[{"sku_id": "b", "set": {"attrs": {"Size": "D"}}}]');
 SELECT sku_id, attrs FROM stock_levels('products', '{"skus.attrs.size": "d"}');
 
+-- Only a SKU that has a retired value keeps it.
+BEGIN;
+SELECT retire_value('size', 'd'), define_attr('fit', '{slim}');
+SELECT outcome FROM update_skus('products', '[{"sku_id": "b", "set": {"attrs": {"size": "d", "fit": "slim"}}}]');
+SELECT outcome FROM update_skus('products',
+    '[{"product_id": "tee", "sku_id": "a", "set": {"attrs": {"size": "d"}}}]');
+ROLLBACK;
+
 -- Codes are found in a product too large for search keys, too.
 SELECT define_attr('number', ARRAY(SELECT generate_series(1, 300)::text));
 SELECT alter_catalog('products', max_skus => 300);

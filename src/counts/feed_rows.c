@@ -210,10 +210,11 @@ set_field(JsonbValue *sku, const char *name, JsonbValue value)
 }
 
 static JsonbValue
-normalized_attrs(const FeedRow *row, const JsonbValue *given)
+normalized_attrs(const FeedRow *row, const JsonbValue *sku, const JsonbValue *given)
 {
+	Sku stored = sku_read(sku);
 	Problem problem;
-	Jsonb *attrs = attrs_normalize(given, &problem);
+	Jsonb *attrs = attrs_normalize_for(&stored, given, &problem);
 
 	if (attrs == NULL)
 	{
@@ -252,15 +253,15 @@ apply_edits(const FeedRow *row, JsonbValue *sku)
 		JsonbValue name;
 
 		while (jv_next(&scan, &name, &value))
-			changed |= set_field(
-				sku, jv_cstring(&name),
-				jv_is_string(&name, "attrs") ? normalized_attrs(row, &value) : value);
+			changed |= set_field(sku, jv_cstring(&name),
+								 jv_is_string(&name, "attrs") ?
+									 normalized_attrs(row, sku, &value) :
+									 value);
 	}
 	return changed;
 }
 
-/* A row speaks of the regular price, so a sale is taken off for it, and put on again.
- */
+/* A row speaks of the regular price, so a sale is taken off for it and put back. */
 bool
 feed_row_edit(const FeedRow *row, JsonbValue *sku)
 {

@@ -56,7 +56,7 @@ add_attr(const Location *location, const JsonbValue *name, const JsonbValue *val
 
 	spelled = jv_string(spelling);
 	code = vocabulary_resolve_value(attr, JV_BYTES(&spelled), &retired);
-	if (code != NULL && location->product != NULL && !had_value(stored, attr, code))
+	if (code != NULL && location->sku != NULL && !had_value(stored, attr, code))
 		code = vocabulary_pin_value(attr, code, &retired);
 	if (code == NULL)
 		return problem_invalid_value(location, attr, &spelled);
@@ -184,11 +184,17 @@ product_normalize(const JsonbValue *input, const JsonbValue *stored,
 }
 
 Jsonb *
-attrs_normalize(const JsonbValue *input, Problem *problem)
+attrs_normalize_for(const Sku *stored, const JsonbValue *input, Problem *problem)
 {
+	Location location = {problem, .sku = stored != NULL ? &stored->whole : NULL};
 	JsonbValue attrs;
 
-	if (!normalize_attrs(&(Location){.problem = problem}, input, NULL, &attrs))
-		return NULL;
-	return jv_to_jsonb(&attrs);
+	return normalize_attrs(&location, input, stored, &attrs) ? jv_to_jsonb(&attrs) :
+															   NULL;
+}
+
+Jsonb *
+attrs_normalize(const JsonbValue *input, Problem *problem)
+{
+	return attrs_normalize_for(NULL, input, problem);
 }

@@ -126,8 +126,10 @@ pg_noreturn extern void problem_raise(const Problem *problem);
 extern Jsonb *product_normalize(const JsonbValue *input, const JsonbValue *stored,
 								StockRule stock_rule, Problem *problem);
 
-/* normalize.c: the same for attributes alone */
+/* normalize.c: the same for attributes alone, or for a stored SKU's new ones */
 extern Jsonb *attrs_normalize(const JsonbValue *input, Problem *problem);
+extern Jsonb *attrs_normalize_for(const Sku *stored, const JsonbValue *input,
+								  Problem *problem);
 
 /* normalize.c: a string, number or boolean as an attribute's value; else NULL */
 extern char *attr_value_spelling(const JsonbValue *value);
