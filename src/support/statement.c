@@ -250,10 +250,15 @@ turn_off(const char *setting)
 					  0, false);
 }
 
-/* A standby would refuse even the privilege that a locking clause asks for. */
+/*
+ * A standby would refuse even the privilege that a locking clause asks for.  But a
+ * Citus worker applies the policies for itself, and must see the clause.
+ */
 static void
 drop_row_locks(Query *query)
 {
+	if (citus_manages(linitial_node(RangeTblEntry, query->rtable)->relid))
+		return;
 	query->rowMarks = NIL;
 	compat_first_table_permissions(query)->requiredPerms &= ~ACL_SELECT_FOR_UPDATE;
 }
@@ -274,7 +279,7 @@ plan_statement(Query *query, const char *sql, int cursor_options, ParamListInfo 
 		return next_planner(query, sql, cursor_options, params);
 
 	/* The rewriter has added the policies by now. */
-	if ((cursor_options & CURSOR_OPT_NO_ROW_LOCKS) != 0 && !citus_is_installed())
+	if ((cursor_options & CURSOR_OPT_NO_ROW_LOCKS) != 0)
 		drop_row_locks(query);
 
 	nest_level = NewGUCNestLevel();

@@ -46,7 +46,7 @@ extern uint64 statement_run(const char *sql, const Args *args);
 /*
  * Likewise, for a SELECT whose locking clause is there only to bring in the UPDATE
  * policies of its one table.  It locks no row, needs no UPDATE privilege and runs on a
- * standby, unless Citus may have to pass the clause on.
+ * standby, unless Citus manages the table.
  */
 extern uint64 statement_run_unlocked(const char *sql, const Args *args);
 

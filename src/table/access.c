@@ -6,6 +6,7 @@
 
 #include "access/htup_details.h"
 #include "access/relation.h"
+#include "access/xact.h"
 #include "catalog/pg_namespace.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
@@ -43,8 +44,7 @@ access_can_update(const Catalog *catalog)
 		   has_privilege(catalog, ACL_SELECT) && has_privilege(catalog, ACL_UPDATE);
 }
 
-/* Whoever may only read products, as a storefront does, may not read who bought them.
- */
+/* A role that only reads products, such as a storefront's, may not read orders. */
 void
 access_require_reading(const Catalog *catalog, const char *kind, Oid companion)
 {
@@ -152,6 +152,26 @@ is_same_product(const ProductRef *product, Jsonb *doc)
 		   identity_is_of(product->identity, product_identity(&stored));
 }
 
+/* Only a lock brings in the UPDATE policies on a Citus worker. */
+static bool
+may_update(const Catalog *catalog, const ProductRef *product, const Args *id)
+{
+	if (XactReadOnly && citus_manages(catalog->relid))
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg(
+				"cannot apply the UPDATE policies of distributed catalog %s in a read-only transaction",
+				catalog->name),
+			errhint(
+				"Use a transaction that may write, or a role that has SELECT on the orders or the ledger and no UPDATE on the catalog."));
+	return statement_run_unlocked(
+			   psprintf(
+				   "SELECT doc FROM %s WHERE id OPERATOR(pg_catalog.=) $1 FOR KEY SHARE",
+				   catalog->name),
+			   id) > 0 &&
+		   is_same_product(product, DatumGetJsonbP(result_datum(0, 1)));
+}
+
 /*
  * Any locking clause brings in the UPDATE policies, and this one neither waits
  * for a sale nor holds one up.  A purge may meet every product, and a read may be on a
@@ -168,12 +188,7 @@ caller_reaches(const Companion *companion, const ProductRef *product, const Args
 	if (companion->access == ACCESS_PURGE ||
 		(companion->access == ACCESS_READ &&
 		 has_privilege(companion->catalog, ACL_UPDATE)))
-		return statement_run_unlocked(
-				   psprintf(
-					   "SELECT doc FROM %s WHERE id OPERATOR(pg_catalog.=) $1 FOR KEY SHARE",
-					   companion->catalog->name),
-				   id) > 0 &&
-			   is_same_product(product, DatumGetJsonbP(result_datum(0, 1)));
+		return may_update(companion->catalog, product, id);
 	return (companion->access == ACCESS_READ ||
 			catalog_pin_product(companion->catalog, product->id)) &&
 		   catalog_read_product(companion->catalog, product->id, &stored) &&

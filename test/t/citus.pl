@@ -99,6 +99,19 @@ sql(q{
 });
 is(sql(q{SET ROLE app; SELECT outcome FROM cancel_order('products', 'late')}),
 	'no_such_order', 'policies hide orders');
+like(error_of($coordinator, q{SET ROLE app; BEGIN READ ONLY; SELECT get_order('products', 'late')}),
+	qr/0A000.*read-only/, 'which a worker can tell only by a lock');
+is( sql(q{
+		SELECT FROM put_product(create_catalog('local'),
+			'{"_id": "p1", "skus": [{"sku_id": "s", "attrs": {}, "price": 1, "stock": 1}]}');
+		SELECT FROM place_order('local', 'o', '[{"product_id": "p1", "sku_id": "s", "quantity": 1}]');
+		CREATE POLICY everything ON local USING (true);
+		ALTER TABLE local ENABLE ROW LEVEL SECURITY;
+		GRANT SELECT, UPDATE ON local TO app;
+		SET ROLE app; BEGIN READ ONLY; SELECT get_order('local', 'o') ->> 'state'; COMMIT;
+		RESET ROLE; SELECT FROM drop_catalog('local');
+	}),
+	'placed', 'a catalog that is not distributed needs none');
 sql(q{
 	GRANT CREATE ON SCHEMA public TO app;
 	ALTER TABLE products OWNER TO app;
