@@ -122,7 +122,7 @@ BEGIN
         RAISE feature_not_supported
             USING MESSAGE = format('cannot distribute catalog %s while notify is on', catalog),
                   DETAIL = 'Its messages would be sent on the workers, where nobody listens.',
-                  HINT = 'Turn it off with sku_store.alter_catalog().';
+                  HINT = 'Turn it off with sku_store.configure_catalog().';
     ELSIF (sku_store.catalog_options(catalog) -> 'ledger')::boolean THEN
         RAISE feature_not_supported
             USING MESSAGE = format('cannot distribute catalog %s while its ledger is on', catalog),

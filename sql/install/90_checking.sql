@@ -15,7 +15,7 @@ CREATE FUNCTION sku_store.check_definition(catalog regclass) RETURNS SETOF sku_s
     WHERE NOT EXISTS (SELECT FROM pg_index WHERE indrelid = catalog AND indisprimary)
     UNION ALL
     SELECT 'error', 'constraint sku_store_limits is missing',
-           format('SELECT sku_store.alter_catalog(%L, max_skus => 100);', catalog)
+           format('SELECT sku_store.configure_catalog(%L, ''{"max_skus": 100}'');', catalog)
     WHERE NOT EXISTS (SELECT FROM pg_constraint
                       WHERE conrelid = catalog AND conname = 'sku_store_limits')
     UNION ALL

@@ -70,7 +70,7 @@ COMMENT ON FUNCTION sku_store.check_publications IS
 CREATE FUNCTION sku_store.check_setup(catalog regclass) RETURNS SETOF sku_store.finding
     LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     SELECT 'error', format('table %s has other filter_fields, so searches miss products', child),
-           'Detach it, give it the catalog''s with sku_store.alter_catalog(), and attach it again.'
+           'Detach it, give it the catalog''s with sku_store.configure_catalog(), and attach it again.'
     FROM sku_store.children_with_other_keys(catalog) AS child
     UNION ALL
     SELECT * FROM sku_store.check_publications(catalog)

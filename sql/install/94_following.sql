@@ -109,7 +109,7 @@ BEGIN
                 MESSAGE = format('table %s must have the filter_fields of its parent %s',
                                  child, parent),
                 DETAIL = 'Searches of the parent would miss its products.',
-                HINT = 'Detach it, give both the same with sku_store.alter_catalog(), '
+                HINT = 'Detach it, give both the same with sku_store.configure_catalog(), '
                        'and attach it again.';
         END IF;
     END LOOP;

@@ -43,7 +43,7 @@ sku_check_row(PG_FUNCTION_ARGS)
 				"product \"%.*s\" has %d SKUs, more than the catalog's max_skus of %d",
 				JV_FORMAT(&field), jv_length(&skus), max_skus),
 			errhint(
-				"Split the product, or set a higher max_skus with sku_store.alter_catalog()."));
+				"Split the product, or set a higher max_skus with sku_store.configure_catalog()."));
 	PG_RETURN_BOOL(true);
 }
 

@@ -74,7 +74,8 @@ draft_check(Import *import, Draft *draft, const JsonbValue *stored)
 	skus = product_skus(&draft->doc);
 	if (jv_length(&skus) <= import->max_skus)
 		return doc;
-	draft_fault(draft, draft->origin.line, "sku_store.alter_catalog() raises max_skus.",
+	draft_fault(draft, draft->origin.line,
+				"sku_store.configure_catalog() raises max_skus.",
 				"the product has %d SKUs, and the catalog's max_skus is %d",
 				jv_length(&skus), import->max_skus);
 	return NULL;
