@@ -21,9 +21,13 @@ PG_FUNCTION_INFO_V1(sku_update_skus);
 #define BATCH_BYTES (16 * 1024 * 1024)
 
 static const char *const outcome_names[] = {
-	[FEED_NO_SUCH_SKU] = "no_such_sku", [FEED_NO_SUCH_PRODUCT] = "no_such_product",
-	[FEED_AMBIGUOUS] = "ambiguous",		[FEED_STALE] = "stale",
-	[FEED_UNCHANGED] = "unchanged",		[FEED_OK] = "ok",
+	[FEED_NO_SUCH_SKU] = "no_such_sku",
+	[FEED_NO_SUCH_PRODUCT] = "no_such_product",
+	[FEED_AMBIGUOUS] = "ambiguous",
+	[FEED_STALE] = "stale",
+	[FEED_CONFLICT] = "conflict",
+	[FEED_UNCHANGED] = "unchanged",
+	[FEED_OK] = "ok",
 };
 
 typedef struct Feed
@@ -79,6 +83,11 @@ apply_units(const Feed *feed, FeedRow *row, JsonbValue *doc, int index)
 		row->outcome = FEED_STALE;
 		return;
 	}
+	if (row->is_count && stocktake_may_resell(feed->stocktake, doc, index, &row->count))
+	{
+		row->outcome = FEED_CONFLICT;
+		return;
+	}
 	if (row->backorder_limit >= 0 || row->safety_stock >= 0)
 		changed = stocktake_set_limits(feed->stocktake, doc, index,
 									   row->backorder_limit, row->safety_stock);
@@ -93,7 +102,8 @@ apply_edits(FeedRow *row, JsonbValue *doc, int index)
 {
 	JsonbValue sku;
 
-	if (row->edits == NULL || row->outcome == FEED_STALE)
+	if (row->edits == NULL || row->outcome == FEED_STALE ||
+		row->outcome == FEED_CONFLICT)
 		return false;
 	sku = product_sku(doc, index).whole;
 	if (!feed_row_edit(row, &sku))
@@ -137,7 +147,8 @@ apply_to_sku(const Feed *feed, const ListCell *rows, int count, JsonbValue *doc,
 static void
 apply_rows(const Feed *feed, const FeedProduct *product)
 {
-	JsonbValue doc = jv_root(product->stored.doc);
+	JsonbValue stored = jv_root(product->stored.doc);
+	JsonbValue doc = stored;
 	JsonbValue skus = product_skus(&doc);
 	JvScan scan = jv_scan(&skus);
 	JsonbValue element;

@@ -16,6 +16,7 @@ typedef enum FeedOutcome
 	FEED_NO_SUCH_PRODUCT,
 	FEED_AMBIGUOUS,
 	FEED_STALE,
+	FEED_CONFLICT,
 	FEED_UNCHANGED,
 	FEED_OK
 } FeedOutcome;

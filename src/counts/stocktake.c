@@ -113,6 +113,24 @@ stocktake_is_stale(const Stocktake *stocktake, const JsonbValue *product, int in
 		   tally_since(stocktake, product, &sku, count).counted_at > *counted_at;
 }
 
+/* What was promised when the count was taken matters, not what is now. */
+bool
+stocktake_may_resell(const Stocktake *stocktake, const JsonbValue *product, int index,
+					 const Count *count)
+{
+	Sku sku;
+	Tally since;
+	Units units;
+
+	if (count->kind != STOCKTAKE_SELLABLE)
+		return false;
+	sku = product_sku(product, index);
+	since = tally_since(stocktake, product, &sku, count);
+	sku_units(&sku, &units);
+	return units.tracked && count->units + since.moved > sku.stock &&
+		   units_promised(&units) + since.moved - since.shelved > 0;
+}
+
 pg_noreturn static void
 refuse_undecided(const Catalog *catalog, const JsonbValue *product, const Sku *sku)
 {

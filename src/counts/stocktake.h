@@ -46,6 +46,13 @@ extern void stocktake_read(Stocktake *stocktake, List *locked_product_ids);
 extern bool stocktake_is_stale(const Stocktake *stocktake, const JsonbValue *product,
 							   int index, const Count *count);
 
+/*
+ * Whether a sellable stock rises beside promised units.  Its sender may not know of
+ * them, and mean the shelf.
+ */
+extern bool stocktake_may_resell(const Stocktake *stocktake, const JsonbValue *product,
+								 int index, const Count *count);
+
 /* Each edits the product, and tells whether it changed.  The count must not be stale.
  */
 extern bool stocktake_apply(const Stocktake *stocktake, JsonbValue *product, int index,

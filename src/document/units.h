@@ -68,6 +68,13 @@ units_shortfall(const Units *units)
 	return Max(-units_balance(units), 0);
 }
 
+/* What no order has of the shelf: the stock that a file gives beside limits. */
+static inline int64
+units_unpromised(const Units *units)
+{
+	return Max(units_on_hand(units) - units_promised(units), 0);
+}
+
 /* How many of so many further units would be sold without being there. */
 extern int64 units_backordered(const Units *units, int64 count);
 

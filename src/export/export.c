@@ -55,12 +55,46 @@ write_csv_rows(Export *export, Jsonb *doc)
 		put_line(export, lfirst(cell));
 }
 
+/* Whoever reads the file must not take a backorder limit for units on the shelf. */
+static void
+part_limits(JsonbValue *product, int index, const Units *units)
+{
+	JsonbValue *sku = product_edit_sku(product, index);
+
+	sku_write_stock(sku, (int32) Min(units_unpromised(units), MAX_STOCK));
+	if (units->backorder_limit > 0)
+		jv_set(sku, "backorder_limit", jv_integer(units->backorder_limit));
+	if (units->safety_stock > 0)
+		jv_set(sku, "safety_stock", jv_integer(units->safety_stock));
+}
+
+static Jsonb *
+exported(Jsonb *doc)
+{
+	JsonbValue product = jv_root(doc);
+	SkuList list;
+
+	if (!product_has_state(&product))
+		return doc;
+	list = product_read_skus(&product);
+	for (int i = 0; i < list.count; i++)
+	{
+		Units units;
+
+		sku_units(&list.skus[i], &units);
+		if (units.tracked && (units.backorder_limit > 0 || units.safety_stock > 0))
+			part_limits(&product, i, &units);
+	}
+	return product_without_state(product.type == jbvBinary ? doc :
+															 jv_to_jsonb(&product));
+}
+
 static void
 receive_product(Datum *columns, void *context)
 {
 	Export *export = context;
 
-	export->visit(export, product_without_state(DatumGetJsonbP(columns[0])));
+	export->visit(export, exported(DatumGetJsonbP(columns[0])));
 }
 
 static bool

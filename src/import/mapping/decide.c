@@ -180,9 +180,8 @@ suits(const Mapping *mapping, const Level *level, const Spec *spec, bool is_usua
 		return false;
 	if (!is_usual)
 		return true;
-	if (spec->role >= ROLE_LOCATION && spec->role <= ROLE_BACKORDER_LIMIT &&
-		!mapping->wishes.counts &&
-		(spec->role != ROLE_LOCATION || mapping->wishes.locations == NIL))
+	if (spec->role == ROLE_LOCATION && !mapping->wishes.counts &&
+		mapping->wishes.locations == NIL)
 		return false;
 	return borrows(mapping->format, spec->role);
 }

@@ -178,12 +178,14 @@ shared_quantities(const Record *record, SkuNote *note)
 }
 
 static int32
-read_setting(const Record *record, Role role)
+read_setting(const Record *record, Role role, JsonbValue *rest)
 {
 	JsonbValue value;
 	const Use *use = record_find(record, role, &value);
 	int64 units;
 
+	if (use != NULL && !(use->spec->flags & KEPT))
+		record_consume(record, use->column, rest);
 	if (use == NULL || draft_is_blank(&value) ||
 		!read_units(record, use, value, &units))
 		return NOT_GIVEN;
@@ -228,7 +230,7 @@ units_read(const Record *record, JsonbValue *rest, JsonbValue *sku, SkuNote *not
 		note->uncounted = UNCOUNTED_TRACKED;
 
 	note->has_location = *record_text(record, ROLE_LOCATION) != '\0';
-	note->safety_stock = read_setting(record, ROLE_SAFETY_STOCK);
-	note->backorder_limit = read_setting(record, ROLE_BACKORDER_LIMIT);
+	note->safety_stock = read_setting(record, ROLE_SAFETY_STOCK, rest);
+	note->backorder_limit = read_setting(record, ROLE_BACKORDER_LIMIT, rest);
 	note->says_backorders = record_truth(record, ROLE_BACKORDER, &note->is_backordered);
 }

@@ -124,15 +124,58 @@ defer_counts(const Subject *sku, List *counts)
 	set_stock(sku, sku->stored != NULL ? sku->stored->stock : 0);
 }
 
-/* A platform that keeps units back, or sells more, still counts those on its shelf. */
+/* A file that keeps units back, or sells more, still counts those on its shelf. */
+static bool
+has_limits(const Subject *sku)
+{
+	return sku->note.safety_stock > 0 || sku->note.backorder_limit > 0;
+}
+
+/* The quantity that the file would have, if it agreed with the stored SKU. */
+static int32
+stored_quantity(const Subject *sku)
+{
+	Units units;
+
+	if (!has_limits(sku))
+		return sku->stored->stock;
+	sku_units(sku->stored, &units);
+	return (int32) Min(units_unpromised(&units), MAX_STOCK);
+}
+
 static void
-defer_within_limits(const Subject *sku, int64 units)
+defer_within_limits(const Subject *sku, int32 quantity)
 {
 	Count count = {STOCKTAKE_SELLABLE};
+	Units units = {0};
+	int64 stock = quantity;
 
-	units += Max(sku->note.backorder_limit, 0) - Max(sku->note.safety_stock, 0);
-	count.units = (int32) Min(units, MAX_STOCK);
+	if (sku->stored != NULL)
+		sku_units(sku->stored, &units);
+	if (sku->note.backorder_limit != NOT_GIVEN)
+		units.backorder_limit = sku->note.backorder_limit;
+	if (sku->note.safety_stock != NOT_GIVEN)
+		units.safety_stock = sku->note.safety_stock;
+
+	/* A quantity of 0 does not say that nothing is on backorder. */
+	if (quantity == 0)
+		stock = Min(units_on_hand(&units) - units_promised(&units), 0);
+	count.units =
+		(int32) Min(stock + units.backorder_limit - units.safety_stock, MAX_STOCK);
 	defer_counts(sku, list_make1(&count));
+}
+
+static bool
+may_resell(const Subject *sku, int32 quantity)
+{
+	const Proposal *proposal = sku->proposal;
+	const Stocktake *stocktake = proposal->import->stocktake;
+	int index = (int) (sku->stored - proposal->stored.skus);
+	int64 stock = (int64) sku->stored->stock + quantity - stored_quantity(sku);
+	Count count = {STOCKTAKE_SELLABLE, (int32) Min(stock, MAX_STOCK)};
+
+	return stocktake_may_resell(stocktake, &proposal->before, index, &count) &&
+		   !stocktake_is_stale(stocktake, &proposal->before, index, &count);
 }
 
 /* Never unlimited, unless the file or the caller says so. */
@@ -190,6 +233,7 @@ settle_given(const Subject *sku, const JsonbValue *stock)
 	Import *import = sku->proposal->import;
 	const ImportOptions *options = sku->options;
 	bool is_live = sku->stored != NULL && sku->stored->stock != STOCK_UNTRACKED;
+	bool replaces = options->stocktake_kind == STOCKTAKE_SELLABLE;
 	int32 units = (int32) Min(Max(units_of(stock), 0), MAX_STOCK);
 
 	if (units_of(stock) < 0)
@@ -203,21 +247,27 @@ settle_given(const Subject *sku, const JsonbValue *stock)
 	if (is_live && !options->counts && options->stock_rule == KEEP_LIVE_STOCK)
 	{
 		import->kept_stock = true;
-		import->kept_other_stock |= units != sku->stored->stock;
-		set_stock(sku, units = sku->stored->stock);
+		import->kept_other_stock |= units != stored_quantity(sku);
+		units = stored_quantity(sku);
+		set_stock(sku, sku->stored->stock);
 	}
-	else if (is_by_location(import, stock) && is_live &&
-			 options->stocktake_kind == STOCKTAKE_SELLABLE)
+	else if (is_by_location(import, stock) && is_live && replaces)
 		draft_fault(
 			&sku->proposal->draft, sku->note.line,
 			"They are counts of the shelf: give the option \"stock\": \"on_hand\".",
 			"quantities by location cannot replace the sellable stock");
 	else if (is_by_location(import, stock))
 		defer_counts(sku, counts_of(import, stock, STOCKTAKE_ON_HAND));
+	else if (is_live && replaces && may_resell(sku, units))
+		draft_fault(
+			&sku->proposal->draft, sku->note.line,
+			"For a count of the shelf, give the option \"stock\": \"on_hand\".",
+			"quantity %d would raise the stock of SKU %s, which has promised units",
+			units, jv_describe(&sku->stored->sku_id));
+	else if (has_limits(sku) && (replaces || !options->counts))
+		defer_within_limits(sku, units);
 	else if (options->counts)
 		defer_counts(sku, counts_of(import, stock, options->stocktake_kind));
-	else if (sku->note.safety_stock > 0 || sku->note.backorder_limit > 0)
-		defer_within_limits(sku, units);
 	else if (sku->stored != NULL && import->catalog->settings->locations != NIL)
 		/* Only a stocktake makes the older counts of each location stale. */
 		defer_counts(sku, counts_of(import, stock, STOCKTAKE_SELLABLE));
@@ -226,16 +276,58 @@ settle_given(const Subject *sku, const JsonbValue *stock)
 	return units;
 }
 
-static SkuNote
-note_with_limits(const Proposal *proposal, int index)
+/*
+ * export() writes a limit as a field.  A SKU that is stored with such a field of its
+ * own keeps that, and a whole product means the limit only if the SKU has one too.
+ */
+static void
+take_limit(const Subject *sku, Role role, const char *name, bool has_limit,
+		   int32 *limit)
 {
-	SkuNote note = draft_note(&proposal->draft, index);
-	int32 backorders = proposal->import->options.backorders;
+	Draft *draft = &sku->proposal->draft;
+	JsonbValue given = jv_element(draft_skus(draft), sku->index);
+	JsonbValue value;
+	JsonbValue own;
 
-	if (note.backorder_limit == NOT_GIVEN && backorders != NOT_GIVEN &&
-		note.says_backorders)
-		note.backorder_limit = note.is_backordered ? backorders : 0;
-	return note;
+	if (!jv_field(&given, name, &value) || number_to_stock(&value) < 0 ||
+		sku->proposal->import->file.mapping.is_declined[role])
+		return;
+	if (sku->stored == NULL || !jv_field(&sku->stored->whole, name, &own))
+		jv_remove(product_edit_sku(&draft->doc, sku->index), name);
+	else if (has_limit && sku->options->mode != MODE_MERGE)
+		jv_set(product_edit_sku(&draft->doc, sku->index), name, own);
+	else
+		return;
+	*limit = number_to_stock(&value);
+}
+
+static void
+note_limits(Subject *sku, bool has_quantity)
+{
+	SkuNote *note = &sku->note;
+	Units units = {0};
+
+	if (sku->stored != NULL)
+		sku_units(sku->stored, &units);
+	if (has_quantity || units.tracked)
+	{
+		take_limit(sku, ROLE_SAFETY_STOCK, "safety_stock", units.safety_stock > 0,
+				   &note->safety_stock);
+		take_limit(sku, ROLE_BACKORDER_LIMIT, "backorder_limit",
+				   units.backorder_limit > 0, &note->backorder_limit);
+	}
+	if (note->backorder_limit == NOT_GIVEN && sku->options->backorders != NOT_GIVEN &&
+		note->says_backorders)
+		note->backorder_limit = note->is_backordered ? sku->options->backorders : 0;
+}
+
+static void
+defer_limits(const Subject *sku)
+{
+	Subject *kept = palloc(sizeof(Subject));
+
+	*kept = *sku;
+	sku->proposal->limits = lappend(sku->proposal->limits, kept);
 }
 
 /* A tracked SKU's status follows its stock, whatever the file says. */
@@ -271,13 +363,14 @@ proposal_settle_quantities(Proposal *proposal)
 		int index = scan.next - 1;
 		Subject sku = {proposal, &proposal->import->options, index,
 					   proposal->matches != NULL ? proposal->matches[index] : NULL,
-					   note_with_limits(proposal, index)};
+					   draft_note(&proposal->draft, index)};
 		JsonbValue stock = jv_null();
 		bool has_stock = jv_field(&given, "stock", &stock);
 		int32 units;
 
 		if (!jv_is_object(&given))
 			continue;
+		note_limits(&sku, stock.type != jbvNull);
 		units = stock.type != jbvNull ? settle_given(&sku, &stock) :
 										settle_blank(&sku, has_stock);
 		if (units == STOCK_UNTRACKED)
@@ -286,7 +379,7 @@ proposal_settle_quantities(Proposal *proposal)
 			check_sold_out(&sku, jv_edit_element(draft_skus(&proposal->draft), index),
 						   has_stock);
 		if (sku.note.safety_stock != NOT_GIVEN || sku.note.backorder_limit != NOT_GIVEN)
-			proposal->limits = lappend_int(proposal->limits, index);
+			defer_limits(&sku);
 		if (sku.note.is_backordered && sku.note.backorder_limit == NOT_GIVEN)
 			report_once(
 				proposal->draft.report, sku.note.line,
@@ -331,10 +424,10 @@ proposal_apply_counts(Proposal *proposal)
 	product = jv_root(proposal->doc);
 	foreach(cell, proposal->limits)
 	{
-		SkuNote note = note_with_limits(proposal, lfirst_int(cell));
+		const Subject *sku = lfirst(cell);
 
-		stocktake_set_limits(proposal->import->stocktake, &product, lfirst_int(cell),
-							 note.backorder_limit, note.safety_stock);
+		stocktake_set_limits(proposal->import->stocktake, &product, sku->index,
+							 sku->note.backorder_limit, sku->note.safety_stock);
 	}
 	foreach(cell, proposal->counts)
 		apply_count(proposal, &product, lfirst(cell));
