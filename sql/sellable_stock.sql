@@ -52,3 +52,26 @@ SELECT catalog, sku_id, on_hand, unshipped, backorder_limit, safety_stock, stock
 FROM unnest('{products,from_csv,from_jsonl}'::regclass[]) AS catalog, stock_levels(catalog);
 SELECT count(*) FROM (TABLE from_csv UNION ALL TABLE from_jsonl) AS copies
 WHERE doc @? '$.safety_stock' OR doc @? '$.skus.safety_stock';
+
+-- A file sets a limit, and a document cannot.
+CALL stock_up('cap', '{5}');
+SELECT import('products', E'product_id,Safety Stock\ncap,2', '{"mode": "merge"}') #>> '{changes,0,message}';
+SELECT put_product('products', jsonb_set(doc, '{skus,0,safety_stock}', '1')) FROM products WHERE id = 'cap';
+SELECT put_product('products', doc || '{"_id": "hat", "backorder_limit": 9}') FROM products WHERE id = 'cap';
+\set VERBOSITY terse
+SELECT update_one('products', '{"_id": "cap"}', '{"$set": {"skus.0.backorder_limit": 9}}');
+SELECT update_many('products', '{}', '{"$inc": {"skus.$[].on_hand": 1}}');
+SELECT update_one('products', '{"_id": "cap"}',
+    '{"$push": {"skus": {"sku_id": "b", "attrs": {}, "price": 1, "stock": 5, "safety_stock": 1}}}');
+\set VERBOSITY default
+
+-- A product that has such a field of its own keeps it, as does a catalog that lists it.
+CALL set_field('cap', 0, 'on_hand', '7');
+SELECT fed('{"sku_id": "a", "set": {"locations": ["aisle 3"]}}');
+SELECT choose('{"locations": ["depot"], "listing_fields": ["skus.safety_stock"]}') -> 'locations';
+SELECT update_skus('products', '[{"product_id": "cap", "sku_id": "a", "set": {"locations": {"depot": 9}}}]');
+SELECT modified_count FROM update_one('products', '{"_id": "cap"}',
+    '{"$set": {"skus.0.on_hand": 8, "skus.0.safety_stock": 4}}');
+SELECT outcome FROM products, put_product('products', doc || '{"name": "Own"}');
+SELECT format, import('products', file(format)) -> 'unchanged' FROM unnest('{csv,jsonl}'::text[]) AS format;
+SELECT * FROM check_catalog('products') WHERE severity = 'error';

@@ -15,6 +15,7 @@
 
 #include "counts/feed.h"
 #include "support/call.h"
+#include "table/misplaced.h"
 
 PG_FUNCTION_INFO_V1(sku_update_skus);
 
@@ -169,6 +170,8 @@ apply_rows(const Feed *feed, const FeedProduct *product)
 	/* Each row is valid, but two SKUs may have come to have the same attrs. */
 	if (edited && !product_check(&doc, &problem))
 		problem_raise(&problem);
+	if (edited)
+		misplaced_refuse_units(feed->catalog, &doc, &stored);
 	catalog_write_product(feed->catalog, product->id, &product->stored,
 						  jv_to_jsonb(&doc));
 }

@@ -49,6 +49,7 @@ normalize_or_raise(const Catalog *catalog, const JsonbValue *input,
 
 	if (doc == NULL)
 		problem_raise(&problem);
+	misplaced_refuse_units(catalog, input, stored);
 	refuse_delisting(catalog, doc, stored);
 	return doc;
 }

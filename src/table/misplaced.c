@@ -28,6 +28,17 @@ static const struct
 				 {"in_stock", "skus.status"},
 				 {"inStock", "skus.status"}};
 
+/* What update_skus() sets, and stock_levels() shows, but no document has. */
+static const struct
+{
+	const char *name;
+	const char *members; /* of the row that is meant */
+	bool needs_locations;
+} unit_names[] = {{"on_hand", "\"on_hand\""},
+				  {"safety_stock", "\"safety_stock\""},
+				  {"backorder_limit", "\"backorder_limit\""},
+				  {"locations", "\"location\" and \"on_hand\"", true}};
+
 bool
 catalog_lists_field(const Catalog *catalog, const char *path)
 {
@@ -109,4 +120,64 @@ misplaced_refuse_id(const Catalog *catalog, const FieldPath *path)
 	if (path->nsteps == 1 && strcmp(path->steps[0], "id") == 0 &&
 		!catalog_lists_field(catalog, "id"))
 		misplaced_report(path, "_id");
+}
+
+void
+misplaced_refuse_internal(const FieldPath *path)
+{
+	for (int i = 0; i < path->nsteps; i++)
+	{
+		if (strcmp(path->steps[i], STATE_FIELD) == 0)
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("field \"%s\" is internal", path_to_cstring(path)),
+					errhint("sku_store.stock_levels() shows a SKU's units."));
+	}
+}
+
+/* A bit for each of unit_names that the object has. */
+static int
+unit_fields_of(const JsonbValue *object)
+{
+	int found = 0;
+
+	for (size_t i = 0; i < lengthof(unit_names); i++)
+		found |= jv_has_field(object, unit_names[i].name) << i;
+	return found;
+}
+
+static int
+unit_fields_within(const JsonbValue *product)
+{
+	JsonbValue skus = product_skus(product);
+	int found = unit_fields_of(product);
+	JsonbValue sku;
+
+	for (JvScan scan = jv_scan(&skus); jv_next(&scan, NULL, &sku);)
+		found |= unit_fields_of(&sku);
+	return found;
+}
+
+void
+misplaced_refuse_units(const Catalog *catalog, const JsonbValue *product,
+					   const JsonbValue *stored)
+{
+	int created = unit_fields_within(product);
+
+	if (created != 0 && stored != NULL)
+		created &= ~unit_fields_within(stored);
+	for (size_t i = 0; i < lengthof(unit_names); i++)
+	{
+		const char *name = unit_names[i].name;
+
+		if (!(created & (1 << i)) ||
+			(unit_names[i].needs_locations && catalog->settings->locations == NIL) ||
+			catalog_lists_field(catalog, name) ||
+			catalog_lists_field(catalog, psprintf("skus.%s", name)))
+			continue;
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("field \"%s\" of a document would move no stock", name),
+				errhint("Send a row with %s to sku_store.update_skus(). Give a field "
+						"of your own another name.",
+						unit_names[i].members));
+	}
 }

@@ -20,4 +20,11 @@ extern void misplaced_refuse(const Catalog *catalog, const FieldPath *path);
 /* "id" for "_id".  An update may still create such a field. */
 extern void misplaced_refuse_id(const Catalog *catalog, const FieldPath *path);
 
+/* A path into the extension's own field. */
+extern void misplaced_refuse_internal(const FieldPath *path);
+
+/* A field such as "safety_stock", unless "stored", which may be NULL, has one too. */
+extern void misplaced_refuse_units(const Catalog *catalog, const JsonbValue *product,
+								   const JsonbValue *stored);
+
 #endif /* SKU_STORE_MISPLACED_H */
