@@ -24,6 +24,7 @@ SELECT * FROM facets('products', fields => '{skus.attrs.color}');
 
 SELECT facets('products', fields => '{skus.attrs.flavour}');
 SELECT facets('products', fields => '{NULL}');
+SELECT facets('products', fields => '{skus._sku_store.held}');
 
 -- The option picker
 \set shirt 'document(''p'', variant(''red/s''), variant(''red/m'', 10, 0), variant(''blue/m''), variant(''blue/l'', status => ''off_shelf''))'

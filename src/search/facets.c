@@ -167,7 +167,12 @@ sku_facets(PG_FUNCTION_ARGS)
 	ListCell *cell;
 
 	foreach(cell, facets)
-		misplaced_refuse(search.catalog, &((Facet *) lfirst(cell))->path);
+	{
+		const Facet *facet = lfirst(cell);
+
+		misplaced_refuse_internal(&facet->path);
+		misplaced_refuse(search.catalog, &facet->path);
+	}
 	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
 	SPI_connect();
 	facets_count(&search, &(Counts){.facets = facets});

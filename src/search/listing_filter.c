@@ -31,13 +31,7 @@ void
 listing_check_path(const Catalog *catalog, const FieldPath *path)
 {
 	misplaced_refuse_id(catalog, path);
-	for (int i = 0; i < path->nsteps; i++)
-	{
-		if (strcmp(path->steps[i], STATE_FIELD) == 0)
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("field \"%s\" is internal", path_to_cstring(path)),
-					errhint("sku_store.stock_levels() shows a SKU's units."));
-	}
+	misplaced_refuse_internal(path);
 	misplaced_refuse(catalog, path);
 }
 
