@@ -119,7 +119,10 @@ pg_noreturn extern void catalog_report_skipped_write(const Catalog *catalog,
 extern uint64 catalog_insert_products(const Catalog *catalog, Datum *ids, Datum *docs,
 									  int count, OnConflict on_conflict);
 
-/* write.c: restocks a tracked SKU, or sells negative units; false if it cannot */
+/*
+ * write.c: restocks a tracked SKU, or sells negative units; false if it cannot.  A
+ * direct write then leaves the row that it refused in "result", perhaps unlocked.
+ */
 extern bool catalog_move_stock(const Catalog *catalog, const char *id,
 							   const char *sku_id, int64 units, StoredProduct *result);
 
