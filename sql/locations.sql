@@ -28,6 +28,21 @@ SELECT update_skus('products', '[{"sku_id": "a", "location": "store", "on_hand":
 SELECT update_skus('products', '[{"sku_id": "a", "location": "store", "on_hand": 1},
                                  {"sku_id": "a", "stock": 2}]');
 
+-- All but the count is the SKU's, so its rows must agree in that.
+SELECT update_skus('products', '[{"sku_id": "a", "location": "store", "safety_stock": 1}]');
+SELECT update_skus('products', '[
+    {"sku_id": "a", "location": "store", "on_hand": 1, "safety_stock": 1},
+    {"sku_id": "a", "location": "depot", "on_hand": 4, "safety_stock": 2}]');
+SELECT update_skus('products', '[
+    {"sku_id": "a", "location": "depot", "on_hand": 4, "price": 7},
+    {"sku_id": "a", "location": "store", "on_hand": 1},
+    {"product_id": "tee", "sku_id": "a", "price": 9}]');
+BEGIN;
+SELECT outcome, stock, price FROM update_skus('products', '[
+    {"sku_id": "a", "location": "store", "on_hand": 1, "safety_stock": 1, "price": 7},
+    {"sku_id": "a", "location": "depot", "on_hand": 4, "safety_stock": 1, "price": 7.0}]');
+ROLLBACK;
+
 -- Choosing "reported" puts an order's units back where they were taken.
 :answer place_order('products', 'o1', cart('tee.a*5'));
 TABLE units;
@@ -57,6 +72,8 @@ SELECT outcome FROM adjust_stock('products', changes('tee.a depot 1, tee.b depot
 SELECT outcome FROM adjust_stock('products', changes('tee.a depot 1, tee.z depot 1'));
 SELECT outcome FROM adjust_stock('products', changes('tee.a depot -1, tee.a attic 1'));
 SELECT outcome FROM adjust_stock('products', changes('tee.a depot 0'));
+SELECT outcome FROM adjust_stock('products',
+    '[{"product_id": "tee", "sku_id": "a", "change": 2, "from": "depot", "to": "store"}]');
 SELECT outcome FROM adjust_stock('products', changes('tee.a depot 2147483640, tee.a store 9'));
 TABLE units;
 SELECT outcome, lines #> '{0,from}' FROM adjust_stock('products', changes('tee.a any -4'));

@@ -31,6 +31,10 @@ typedef struct Given
 
 #define FIELD(name) OPTION_FIELD(Given, name)
 
+/* These are the SKU's, at whichever location. */
+static const char *const shared_fields[] = {"backorder_limit", "safety_stock", "price",
+											"status", "set"};
+
 static bool
 parse_status(const JsonbValue *value, void *has_status)
 {
@@ -101,6 +105,11 @@ read_row(const Stocktake *stocktake, FeedRow *row, const JsonbValue *object)
 				errmsg("row %d has both \"location\" and \"stock\"", row->item),
 				errdetail("The sellable stock is that of all locations."),
 				errhint("Send a location's count as \"on_hand\"."));
+	if (given.location != NULL && !jv_has_field(object, "on_hand"))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("row %d has \"location\" and no \"on_hand\"", row->item),
+				errdetail("Only a count is a location's own. All else is the SKU's."),
+				errhint("Add the count, or leave out the location."));
 	if (given.set.type != jbvNull)
 		check_set(row, &given.set);
 
@@ -177,6 +186,50 @@ compare_rows(const ListCell *left, const ListCell *right)
 	return cmp != 0 ? cmp : a->item - b->item;
 }
 
+static bool
+row_says(const FeedRow *row, const char *name, JsonbValue *value)
+{
+	int32 limit = strcmp(name, "backorder_limit") == 0 ? row->backorder_limit :
+				  strcmp(name, "safety_stock") == 0	   ? row->safety_stock :
+														 -1;
+
+	if (limit >= 0)
+		*value = jv_integer(limit);
+	return limit >= 0 || (row->edits != NULL &&
+						  jv_given_field(&(JsonbValue){.type = jbvBinary,
+													   .val.binary.data = row->edits},
+										 name, value));
+}
+
+/* Compares a sorted row with the last one before it that has this field of its SKU. */
+static void
+require_agreement(List *rows, int index, const char *name)
+{
+	const FeedRow *row = list_nth(rows, index);
+	JsonbValue value;
+	JsonbValue earlier;
+
+	if (!row_says(row, name, &value))
+		return;
+	while (--index >= 0)
+	{
+		const FeedRow *other = list_nth(rows, index);
+
+		if (compare_addresses(&other->address, &row->address) != 0)
+			return;
+		if (!row_says(other, name, &earlier))
+			continue;
+		if (jv_equal(&earlier, &value))
+			return;
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("rows %d and %d of SKU \"%s\" differ in \"%s\"",
+					   Min(other->item, row->item), Max(other->item, row->item),
+					   row->address.sku_id, name),
+				errdetail("A SKU has one for all its locations."),
+				errhint("Send it in one of the rows, or the same in each."));
+	}
+}
+
 void
 feed_rows_sort(List *rows)
 {
@@ -186,15 +239,19 @@ feed_rows_sort(List *rows)
 		const FeedRow *first = list_nth(rows, i - 1);
 		const FeedRow *second = list_nth(rows, i);
 
-		if (compare_addresses(&first->address, &second->address) == 0 &&
-			(place_of(first) == place_of(second) ||
-			 (second->is_count && second->count.kind == STOCKTAKE_SELLABLE)))
+		CHECK_FOR_INTERRUPTS();
+		if (compare_addresses(&first->address, &second->address) != 0)
+			continue;
+		if (place_of(first) == place_of(second) ||
+			(second->is_count && second->count.kind == STOCKTAKE_SELLABLE))
 			ereport(
 				ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("row %d names SKU \"%s\" again, after row %d", second->item,
 					   second->address.sku_id, first->item),
 				errhint(
 					"Send one row for each SKU and location, with the sum of its counts."));
+		for (size_t j = 0; j < lengthof(shared_fields); j++)
+			require_agreement(rows, i, shared_fields[j]);
 	}
 }
 

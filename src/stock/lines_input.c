@@ -125,6 +125,32 @@ refuse_near_misses(const OptionTable *table, const JsonbValue *line, int number)
 	}
 }
 
+/*
+ * As in "warehouse": "store", or a transfer's "from" and "to".  If these were ignored,
+ * the units would move at another location.
+ */
+static void
+refuse_stray_locations(const Catalog *catalog, const OptionTable *table,
+					   const JsonbValue *line, int number)
+{
+	JsonbValue name;
+	JsonbValue value;
+	ListCell *cell;
+
+	for (JvScan scan = jv_scan(line); jv_next(&scan, &name, &value);)
+	{
+		if (options_find(table, &name))
+			continue;
+		foreach(cell, catalog->settings->locations)
+			if (jv_is_string(&value, lfirst(cell)))
+				ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("unknown field %s of line %d names a location",
+							   jv_describe(&name), number),
+						errhint("Give the line a \"location\". A transfer is two lines "
+								"of sku_store.adjust_stock(), one for each location."));
+	}
+}
+
 static Line *
 read_line(const Catalog *catalog, LinesPurpose purpose, JsonbValue *value, int number)
 {
@@ -142,6 +168,8 @@ read_line(const Catalog *catalog, LinesPurpose purpose, JsonbValue *value, int n
 	if (jv_is_object(value))
 		refuse_near_misses(&table, value, number);
 	options_read(&table, value, number, &given);
+	if (purpose == LINES_TO_ADJUST && given.location == NULL)
+		refuse_stray_locations(catalog, &table, value, number);
 	if (purpose == LINES_TO_BUY && catalog->settings->locations != NIL &&
 		jv_given_field(value, "location", &member))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
