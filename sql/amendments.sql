@@ -126,6 +126,16 @@ CALL set_field('p', 0, 'price', '12');
 :answer confirm_order('products', 'o5');
 :answer cancel_order('products', 'o5');
 
+-- A key's record must be valid JSON, also for the endless hold of PostgreSQL 17.
+BEGIN;
+SELECT CASE WHEN current_setting('server_version_num')::int >= 170000 THEN 'infinity'
+            ELSE '1000 years' END AS endless \gset
+SELECT outcome FROM place_order('products', 'endless', cart('p.a*1'), '1 hour');
+SELECT replayed FROM amend_order('products', 'endless', NULL, :'endless', 'e');
+SELECT replayed FROM amend_order('products', 'endless', NULL, :'endless', 'e');
+SELECT call::text::jsonb = call AS restorable FROM products_requests WHERE request_id = 'e';
+ROLLBACK;
+
 -- Bad arguments
 :answer place_order('products', 'bad', line('p.a*1', 'expected_price', '"$12"'));
 :answer cancel_order('products', 'o5', line('p.a*1', 'restock', '"no"'), 'bad');

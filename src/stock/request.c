@@ -53,11 +53,14 @@ request_permits_lines(const Companion *companion, List *lines)
 }
 
 /* Unlike an interval's text, this depends on neither its spelling nor a setting. */
-static Numeric
+static JsonbValue
 seconds_of(const Interval *interval)
 {
-	return DatumGetNumeric(DirectFunctionCall2(
+	Numeric seconds = DatumGetNumeric(DirectFunctionCall2(
 		extract_interval, CStringGetTextDatum("epoch"), PointerGetDatum(interval)));
+
+	/* JSON has no such number, so a dump of it could not be restored. */
+	return numeric_is_inf(seconds) ? jv_string("infinity") : jv_numeric(seconds);
 }
 
 static Jsonb *
@@ -73,7 +76,7 @@ describe_call(const Call *call)
 	if (call->location)
 		jv_set(&object, "location", jv_string(call->location));
 	if (call->hold)
-		jv_set(&object, "hold", jv_numeric(seconds_of(call->hold)));
+		jv_set(&object, "hold", seconds_of(call->hold));
 	return jv_to_jsonb(&object);
 }
 
