@@ -15,9 +15,9 @@ my $atomic_body = qr{ BEGIN\ ATOMIC .*? \nEND }xs;
 my $list = qr{ (?<list> \( (?: '[^']*' | [^()'] | (?&list) )*+ \) ) }x;
 
 # Dumps name these in users' tables, as their GRANTs name the public functions.
-my %is_in_dumps = map { $_ => 1 } qw(check_row companion_link field_mark fill_id
-  has_settings make_search_keys notify_change raise_version receive_vocabulary
-  record_stock sole_field_mark stored_sort_key);
+my %is_in_dumps = map { $_ => 1 } qw(check_row companion_link drops_promise field_mark
+  fill_id guard_promises has_settings keys_next_turn make_search_keys notify_change
+  raise_version receive_vocabulary record_stock sole_field_mark stored_sort_key);
 
 my ($released, @files) = @ARGV;
 my ($release) = $released =~ /--([\d.]+)\.sql\z/;
