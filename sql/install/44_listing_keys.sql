@@ -53,6 +53,10 @@ CREATE OPERATOR sku_store.@> (
 COMMENT ON OPERATOR sku_store.@> (sku_store.search_keys, tsquery) IS
     'Internal: keys_have_words, through the index of words';
 
+CREATE FUNCTION sku_store.gin_compare_words(text, text) RETURNS int
+    AS 'MODULE_PATHNAME', 'sku_gin_compare_words' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION sku_store.gin_compare_words IS 'Internal: GIN support';
+
 CREATE FUNCTION sku_store.gin_extract_words(sku_store.search_keys, internal, internal)
     RETURNS internal
     AS 'MODULE_PATHNAME', 'sku_gin_extract_words' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
@@ -72,7 +76,7 @@ COMMENT ON FUNCTION sku_store.gin_tsquery_triconsistent IS 'Internal: GIN suppor
 
 CREATE OPERATOR CLASS sku_store.words_ops FOR TYPE sku_store.search_keys USING gin AS
     OPERATOR 1 sku_store.@> (sku_store.search_keys, tsquery),
-    FUNCTION 1 pg_catalog.gin_cmp_tslexeme,
+    FUNCTION 1 sku_store.gin_compare_words,
     FUNCTION 2 sku_store.gin_extract_words,
     FUNCTION 3 sku_store.gin_extract_tsquery,
     FUNCTION 5 pg_catalog.gin_cmp_prefix,

@@ -95,16 +95,6 @@ entry_of_price(Price price)
 	return make_entry(ENTRY_PRICE, &(Bytes){bucket, sizeof(bucket)}, 1);
 }
 
-static inline Bytes
-entry_bytes(Datum datum)
-{
-	struct varlena *entry = (struct varlena *) DatumGetPointer(datum);
-
-	if (unlikely(VARATT_IS_COMPRESSED(entry) || VARATT_IS_EXTERNAL(entry)))
-		entry = pg_detoast_datum(entry);
-	return (Bytes){VARDATA_ANY(entry), (int) VARSIZE_ANY_EXHDR(entry)};
-}
-
 /*
  * Price buckets share a length and a tag, so they sort together and a range can be
  * read.
@@ -112,21 +102,21 @@ entry_bytes(Datum datum)
 int
 entry_compare(Datum left, Datum right)
 {
-	return bytes_compare(entry_bytes(left), entry_bytes(right));
+	return bytes_compare(bytes_of_entry(left), bytes_of_entry(right));
 }
 
 Datum
 sku_gin_compare(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_INT32(bytes_compare(entry_bytes(PG_GETARG_DATUM(0)),
-								  entry_bytes(PG_GETARG_DATUM(1))));
+	PG_RETURN_INT32(bytes_compare(bytes_of_entry(PG_GETARG_DATUM(0)),
+								  bytes_of_entry(PG_GETARG_DATUM(1))));
 }
 
 static inline int
 compare_entry_pointers(const void *a, const void *b)
 {
-	return bytes_compare(entry_bytes(*(const Datum *) a),
-						 entry_bytes(*(const Datum *) b));
+	return bytes_compare(bytes_of_entry(*(const Datum *) a),
+						 bytes_of_entry(*(const Datum *) b));
 }
 
 #define ST_SORT sort_entries

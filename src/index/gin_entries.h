@@ -19,6 +19,17 @@ typedef struct AttrTerm
 	Bytes value;
 } AttrTerm;
 
+/* Of either GIN index. */
+static inline Bytes
+bytes_of_entry(Datum datum)
+{
+	struct varlena *entry = (struct varlena *) DatumGetPointer(datum);
+
+	if (unlikely(VARATT_IS_COMPRESSED(entry) || VARATT_IS_EXTERNAL(entry)))
+		entry = pg_detoast_datum(entry);
+	return (Bytes){VARDATA_ANY(entry), (int) VARSIZE_ANY_EXHDR(entry)};
+}
+
 /* The only entry of a product that has too many to list; every search reads it. */
 extern Datum entry_unlisted(void);
 

@@ -6,6 +6,7 @@
  */
 #include "postgres.h"
 
+#include "lib/qunique.h"
 #include "tsearch/ts_utils.h"
 #include "utils/builtins.h"
 
@@ -42,6 +43,7 @@ typedef struct OperandSearch
 	bool found;
 } OperandSearch;
 
+PG_FUNCTION_INFO_V1(sku_gin_compare_words);
 PG_FUNCTION_INFO_V1(sku_gin_extract_words);
 PG_FUNCTION_INFO_V1(sku_keys_have_words);
 
@@ -162,28 +164,11 @@ walk_entries(const SearchKeys *keys, EntryWalk walk)
 	}
 }
 
-/* A product's codes share most of their tokens, and GIN would sort each copy. */
-static bool
-is_recent(const Entries *entries, Bytes entry)
-{
-	for (int i = entries->count - 1; i >= Max(entries->count - 16, 0); i--)
-	{
-		const text *known = (const text *) DatumGetPointer(entries->items[i]);
-
-		if (bytes_compare((Bytes){VARDATA(known), (int) VARSIZE(known) - VARHDRSZ},
-						  entry) == 0)
-			return true;
-	}
-	return false;
-}
-
 static void
 collect_entry(Bytes entry, void *context)
 {
 	Entries *entries = context;
 
-	if (is_recent(entries, entry))
-		return;
 	if (entries->count == entries->capacity)
 	{
 		entries->capacity *= 2;
@@ -193,14 +178,44 @@ collect_entry(Bytes entry, void *context)
 		PointerGetDatum(cstring_to_text_with_len(entry.data, entry.len));
 }
 
-Datum
-sku_gin_extract_words(PG_FUNCTION_ARGS)
+static inline int
+compare_entry_pointers(const void *a, const void *b)
+{
+	return entry_order(bytes_of_entry(*(const Datum *) a),
+					   bytes_of_entry(*(const Datum *) b));
+}
+
+#define ST_SORT sort_entries
+#define ST_ELEMENT_TYPE Datum
+#define ST_COMPARE(a, b) compare_entry_pointers(a, b)
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
+
+Datum *
+entries_of_keys(const SearchKeys *keys, int *count)
 {
 	Entries entries = {.items = palloc(64 * sizeof(Datum)), .capacity = 64};
 
-	walk_entries(PG_GETARG_SEARCH_KEYS(0), (EntryWalk){collect_entry, &entries});
-	*(int32 *) PG_GETARG_POINTER(1) = entries.count;
-	PG_RETURN_POINTER(entries.items);
+	walk_entries(keys, (EntryWalk){collect_entry, &entries});
+	sort_entries(entries.items, entries.count);
+	*count = (int) qunique(entries.items, entries.count, sizeof(Datum),
+						   compare_entry_pointers);
+	return entries.items;
+}
+
+Datum
+sku_gin_extract_words(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_POINTER(
+		entries_of_keys(PG_GETARG_SEARCH_KEYS(0), (int32 *) PG_GETARG_POINTER(1)));
+}
+
+Datum
+sku_gin_compare_words(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_INT32(entry_order(bytes_of_entry(PG_GETARG_DATUM(0)),
+								bytes_of_entry(PG_GETARG_DATUM(1))));
 }
 
 static void

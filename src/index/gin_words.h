@@ -12,6 +12,7 @@
 
 #include "tsearch/ts_type.h"
 
+#include "index/gin_entries.h"
 #include "keys/text/words.h"
 
 #define JOIN_MARK "+"
@@ -21,6 +22,21 @@
 #define UNKNOWN_WORDS "*"
 
 #define MAX_ENTRY_BYTES 64
+
+/* As tsvector's lexemes sort.  Most differ at once, so a loop beats memcmp(). */
+static inline int
+entry_order(Bytes a, Bytes b)
+{
+	for (int i = 0; i < Min(a.len, b.len); i++)
+	{
+		if (a.data[i] != b.data[i])
+			return (uint8) a.data[i] - (uint8) b.data[i];
+	}
+	return a.len - b.len;
+}
+
+/* gin_words.c: as text, sorted and distinct */
+extern Datum *entries_of_keys(const SearchKeys *keys, int *count);
 
 /* gin_words.c: what an entry keeps of a token or a join, beside its mark */
 extern Bytes entry_clip(Bytes spelling);

@@ -3,8 +3,8 @@
  *		Reading the words that a catalog has from the search box's index.
  *
  * To match a prefix, GIN walks its entries from there on, in its tree and in its
- *pending list, and asks the operator class about each.  For one scan we answer in its
- *place, and accept none.  So we see the words, and no row is read.
+ * pending list, and asks the operator class about each.  For one scan we answer in its
+ * place, and accept none.  So we see the words, and no row is read.
  */
 #include "postgres.h"
 
@@ -33,14 +33,6 @@ typedef struct Walk
 	void *context;
 	MemoryContext memory;
 } Walk;
-
-static Bytes
-bytes_of_entry(Datum datum)
-{
-	const text *entry = DatumGetTextPP(datum);
-
-	return (Bytes){VARDATA_ANY(entry), (int) VARSIZE_ANY_EXHDR(entry)};
-}
 
 /* As GIN's comparePartial: below zero to go on, and above to stop. */
 static Datum
