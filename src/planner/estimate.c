@@ -14,7 +14,6 @@
 #include "common/pg_prng.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/optimizer.h"
-#include "tsearch/ts_utils.h"
 #include "utils/datum.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
@@ -23,9 +22,9 @@
 #include "utils/selfuncs.h"
 #include "utils/syscache.h"
 
-#include "index/gin_words.h"
 #include "keys/layout.h"
 #include "planner/estimate.h"
+#include "planner/word_counts.h"
 
 /* From the range that pg_statistic.h leaves for private use. */
 #define STATISTIC_KIND_KEY_SAMPLE 17583
@@ -53,14 +52,9 @@ typedef struct Sample
 {
 	Oid relid;
 	AttrNumber attnum;
-	AttStatsSlot slot;
+	AttStatsSlot keys;
+	AttStatsSlot word_counts;
 } Sample;
-
-typedef struct EntrySearch
-{
-	const SearchKeys *keys;
-	const char *operands;
-} EntrySearch;
 
 static MemoryContext sample_context;
 static List *samples;
@@ -109,6 +103,7 @@ compute_sample(VacAttrStats *stats, AnalyzeAttrFetchFunc fetch, int nrows,
 	stats->stakind[0] = STATISTIC_KIND_KEY_SAMPLE;
 	stats->stavalues[0] = sample;
 	stats->numvalues[0] = count;
+	word_counts_compute(stats, 1, sample, count);
 }
 
 Datum
@@ -129,7 +124,7 @@ forget_samples(Datum arg, int cache_id, uint32 hash)
 	samples = NIL;
 }
 
-static const AttStatsSlot *
+static const Sample *
 find_sample(HeapTuple statistics)
 {
 	Form_pg_statistic form = (Form_pg_statistic) GETSTRUCT(statistics);
@@ -149,17 +144,19 @@ find_sample(HeapTuple statistics)
 	{
 		sample = lfirst(cell);
 		if (sample->relid == form->starelid && sample->attnum == form->staattnum)
-			return &sample->slot;
+			return sample;
 	}
 
 	previous = MemoryContextSwitchTo(sample_context);
 	sample = palloc(sizeof(Sample));
 	*sample = (Sample){.relid = form->starelid, .attnum = form->staattnum};
-	get_attstatsslot(&sample->slot, statistics, STATISTIC_KIND_KEY_SAMPLE, InvalidOid,
+	get_attstatsslot(&sample->keys, statistics, STATISTIC_KIND_KEY_SAMPLE, InvalidOid,
 					 ATTSTATSSLOT_VALUES);
+	get_attstatsslot(&sample->word_counts, statistics, STATISTIC_KIND_WORD_COUNTS,
+					 InvalidOid, ATTSTATSSLOT_VALUES | ATTSTATSSLOT_NUMBERS);
 	samples = lappend(samples, sample);
 	MemoryContextSwitchTo(previous);
-	return &sample->slot;
+	return sample;
 }
 
 /*
@@ -239,7 +236,7 @@ estimate_favours_index_order(Oid relid, const KeyFilter *filter,
 	table_close(table, NoLock);
 	if (!HeapTupleIsValid(statistics))
 		return false;
-	sample = find_sample(statistics);
+	sample = &find_sample(statistics)->keys;
 	ReleaseSysCache(statistics);
 	return sample_favours_index_order(sample, rows, filter, in_index, size);
 }
@@ -258,7 +255,7 @@ known_value(Node *expression)
  * or 0; and their sample, or NULL.
  */
 static Datum
-examine_restriction(FunctionCallInfo fcinfo, const AttStatsSlot **sample)
+examine_restriction(FunctionCallInfo fcinfo, const Sample **sample)
 {
 	VariableStatData column;
 	Node *other;
@@ -271,7 +268,7 @@ examine_restriction(FunctionCallInfo fcinfo, const AttStatsSlot **sample)
 		return (Datum) 0;
 	if (HeapTupleIsValid(column.statsTuple))
 		*sample = find_sample(column.statsTuple);
-	if (*sample != NULL && (*sample)->nvalues == 0)
+	if (*sample != NULL && (*sample)->keys.nvalues == 0)
 		*sample = NULL;
 	ReleaseVariableStats(column);
 	return column_is_left ? known_value(other) : (Datum) 0;
@@ -294,14 +291,14 @@ without_text(const KeyFilter *filter)
 static double
 filter_selectivity(FunctionCallInfo fcinfo, bool for_prices)
 {
-	const AttStatsSlot *sample;
+	const Sample *sample;
 	Datum filter = examine_restriction(fcinfo, &sample);
 
 	if (filter == (Datum) 0)
 		return DEFAULT_SELECTIVITY;
 	if (sample != NULL)
-		return sampled_selectivity(sample, without_text(DatumGetKeyFilter(filter)),
-								   for_prices);
+		return sampled_selectivity(&sample->keys,
+								   without_text(DatumGetKeyFilter(filter)), for_prices);
 	return for_prices && !key_filter_has_prices(DatumGetKeyFilter(filter)) ?
 			   1 :
 			   DEFAULT_SELECTIVITY;
@@ -319,57 +316,17 @@ sku_prices_selectivity(PG_FUNCTION_ARGS)
 	PG_RETURN_FLOAT8(filter_selectivity(fcinfo, true));
 }
 
-static bool
-are_of_one_token(char a, char b)
-{
-	return (is_digit(a) && is_digit(b)) ||
-		   (a >= 'a' && a <= 'z' && b >= 'a' && b <= 'z');
-}
-
-/* Whether the entry is a token anywhere in the keys' bytes: rough, but quick. */
-static TSTernaryValue
-seems_to_have(void *context, QueryOperand *operand, ExecPhraseData *positions)
-{
-	const EntrySearch *search = context;
-	const char *entry = search->operands + operand->distance;
-	int mark = entry[0] == ATTR_MARK[0];
-	int len = operand->length - mark;
-	const char *end = (const char *) search->keys + VARSIZE(search->keys);
-
-	if (search->keys->form != KEYS_COMPLETE)
-		return TS_YES;
-	if (entry[0] == UNKNOWN_WORDS[0] || entry[0] == JOIN_MARK[0])
-		return TS_NO;
-	for (const char *at = search->keys->data;
-		 len > 0 && (at = memmem(at, end - at, entry + mark, len)) != NULL; at++)
-	{
-		if (!are_of_one_token(at[-1], at[0]) &&
-			(operand->prefix || at + len == end ||
-			 !are_of_one_token(at[len - 1], at[len])))
-			return TS_YES;
-	}
-	return TS_NO;
-}
-
 Datum
 sku_words_selectivity(PG_FUNCTION_ARGS)
 {
-	const AttStatsSlot *sample;
+	const Sample *sample;
 	Datum query = examine_restriction(fcinfo, &sample);
-	TSQuery entries;
-	int tried = 0;
-	double admitted = 0;
+	double share;
 
 	if (query == (Datum) 0 || sample == NULL)
 		PG_RETURN_FLOAT8(DEFAULT_SELECTIVITY);
-	entries = DatumGetTSQuery(query);
-	while (entries->size > 0 && tried < sample->nvalues && admitted < ENOUGH_HITS)
-		admitted +=
-			TS_execute(GETQUERY(entries),
-					   &(EntrySearch){DatumGetSearchKeys(sample->values[tried++]),
-									  GETOPERAND(entries)},
-					   TS_EXEC_EMPTY, seems_to_have);
-	PG_RETURN_FLOAT8(Max(admitted, FEWEST_HITS) / Max(tried, 1));
+	share = word_counts_share(&sample->word_counts, DatumGetTSQuery(query));
+	PG_RETURN_FLOAT8(Max(share, FEWEST_HITS / sample->keys.nvalues));
 }
 
 /* Nearly all keys are complete, so it is the filter that matters. */
