@@ -70,6 +70,28 @@ fetch_corrected(JsonbValue *result, ListingRequest *listing, const char *correct
 	return fetch_rows(listing);
 }
 
+/*
+ * Reads the page of the likely correction first.  Its rows then prove to text_mended()
+ * that those words find something, which would take a statement for each.
+ */
+static List *
+fetch_mended(JsonbValue *result, ListingRequest *listing)
+{
+	TextDraft *draft = text_draft(&listing->page.search);
+	const char *guess = text_guessed(draft);
+	ListingRequest guessed = *listing;
+	JsonbValue answer = jv_copy_level(result);
+	List *rows = fetch_corrected(&answer, &guessed, guess);
+	const char *mended = text_mended(
+		draft, rows != NIL ? DatumGetJsonbP(((PageRow *) linitial(rows))->doc) : NULL);
+
+	if (guess == NULL || mended == NULL || strcmp(guess, mended) != 0)
+		return fetch_corrected(result, listing, mended);
+	*result = answer;
+	*listing = guessed;
+	return rows;
+}
+
 /* A row shows that the text needs no correction, so most searches never ask. */
 static List *
 fetch_forgiving(JsonbValue *result, ListingRequest *listing)
@@ -78,7 +100,7 @@ fetch_forgiving(JsonbValue *result, ListingRequest *listing)
 	List *rows = fetch_rows(listing);
 
 	if (rows == NIL && search->text != NULL)
-		rows = fetch_corrected(result, listing, text_mended(search));
+		rows = fetch_mended(result, listing);
 	if (rows == NIL && search->text != NULL)
 		rows = fetch_corrected(result, listing, text_shortened(search));
 	return rows;

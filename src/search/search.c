@@ -80,7 +80,7 @@ test_of_keys(const Search *search, const KeyFilter *filter, bool sorted_by_price
 	char *test = test_of_filter(filter, sorted_by_price);
 
 	/* The statement still runs, to check the caller's rights. */
-	if (search->finds_nothing)
+	if (search->absent_words != 0)
 		return "false";
 	if (search->entries == NULL)
 		return test;

@@ -24,8 +24,8 @@ typedef struct Search
 	/* From search_with_text(), or NULL.  SKUs that the text does not find do not exist.
 	 */
 	const TextQuery *text;
-	TSQuery entries;	/* what the index of words narrows by, or NULL */
-	bool finds_nothing; /* as that index has shown */
+	TSQuery entries;	  /* what the index of words narrows by, or NULL */
+	WordSet absent_words; /* those that no product has, as that index has shown */
 } Search;
 
 /* A statement not yet run. */

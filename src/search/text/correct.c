@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "port/pg_bitutils.h"
+
 #include "search/text/text.h"
 #include "vocabulary/plain_text.h"
 
@@ -16,35 +18,39 @@
 
 #define LEFT_OUT ""
 
-typedef struct Draft
+struct TextDraft
 {
 	Search unfiltered;
 	const pg_wchar *plain;
 	List *words;						  /* of TypedWord * */
 	const char *instead[MAX_TYPED_WORDS]; /* NULL for a word as it was typed */
-} Draft;
+	List *near[MAX_TYPED_WORDS];		  /* of NearWord *; see near_words_at() */
+	WordSet near_known;
+	Jsonb *seen;
+};
 
-static Draft
-draft_of(const Search *search)
+TextDraft *
+text_draft(const Search *search)
 {
 	const char *typed = text_query_typed(search->text);
 	JsonbValue no_filter = jv_object();
-	Draft draft = {search_with_filter(search, jv_to_jsonb(&no_filter)),
-				   plain_text(typed, (int) strlen(typed))};
+	TextDraft *draft = palloc0(sizeof(TextDraft));
 
-	draft.words = typed_words(draft.plain);
+	draft->unfiltered = search_with_filter(search, jv_to_jsonb(&no_filter));
+	draft->plain = plain_text(typed, (int) strlen(typed));
+	draft->words = typed_words(draft->plain);
 	return draft;
 }
 
 static const TypedWord *
-word_at(const Draft *draft, int index)
+word_at(const TextDraft *draft, int index)
 {
 	return list_nth(draft->words, index);
 }
 
 /* The words from "first" to "last", and the punctuation between those that remain. */
 static char *
-text_between(const Draft *draft, int first, int last)
+text_between(const TextDraft *draft, int first, int last)
 {
 	StringInfoData text;
 
@@ -66,7 +72,7 @@ text_between(const Draft *draft, int first, int last)
 }
 
 static char *
-whole_text(const Draft *draft)
+whole_text(const TextDraft *draft)
 {
 	return text_between(draft, 0, list_length(draft->words) - 1);
 }
@@ -77,7 +83,7 @@ count_up_to(const Search *search, int limit)
 	Args args = {0};
 	char *condition;
 
-	if (search->finds_nothing)
+	if (search->absent_words != 0)
 		return 0;
 	condition = search_condition(search, &args);
 	return catalog_search(search->catalog,
@@ -87,7 +93,7 @@ count_up_to(const Search *search, int limit)
 }
 
 static uint64
-count_found(const Draft *draft, const char *text, TextMode mode, int limit)
+count_found(const TextDraft *draft, const char *text, TextMode mode, int limit)
 {
 	Search search = search_with_text(&draft->unfiltered, text, mode);
 
@@ -95,26 +101,49 @@ count_found(const Draft *draft, const char *text, TextMode mode, int limit)
 }
 
 static bool
-words_find(const Draft *draft, int first, int last)
+seen_product_has(const TextDraft *draft, const char *text, TextMode mode)
+{
+	List *fields = fields_parse(draft->unfiltered.fields, FOR_TEXT);
+	JsonbValue product = jv_root(draft->seen);
+
+	return product_keep_found(&product, text_query_make(text, mode, fields), fields);
+}
+
+static bool
+text_finds(const TextDraft *draft, const char *text, TextMode mode)
+{
+	return (draft->seen != NULL && seen_product_has(draft, text, mode)) ||
+		   count_found(draft, text, mode, 1) > 0;
+}
+
+static bool
+words_find(const TextDraft *draft, int first, int last)
 {
 	int nwords = list_length(draft->words);
 
 	return first >= 0 && last < nwords &&
-		   count_found(draft, text_between(draft, first, last),
-					   last == nwords - 1 ? TEXT_BEGUN : TEXT_WHOLE, 1) > 0;
+		   text_finds(draft, text_between(draft, first, last),
+					  last == nwords - 1 ? TEXT_BEGUN : TEXT_WHOLE);
+}
+
+static bool
+is_absent(const TextDraft *draft, int index)
+{
+	return (draft->unfiltered.absent_words & word_set_range(index, 1)) != 0;
 }
 
 /* "Tooth" may find something only as the end of "blue tooth". */
 static bool
-word_finds(const Draft *draft, int index)
+word_finds(const TextDraft *draft, int index)
 {
-	return words_find(draft, index, index) || words_find(draft, index - 1, index) ||
-		   words_find(draft, index, index + 1);
+	return !is_absent(draft, index) &&
+		   (words_find(draft, index, index) || words_find(draft, index - 1, index) ||
+			words_find(draft, index, index + 1));
 }
 
 /* With a digit anywhere between its spaces, a word is part of a code. */
 static bool
-may_change(const Draft *draft, int index)
+may_change(const TextDraft *draft, int index)
 {
 	int first = index;
 
@@ -141,16 +170,29 @@ compare_nearest_first(const ListCell *left, const ListCell *right)
 	return a->typos != b->typos ? a->typos - b->typos : strcmp(a->word, b->word);
 }
 
+/* The nearest first.  Finding them reads all the catalog's words, so they are kept. */
+static const List *
+near_words_at(TextDraft *draft, int index)
+{
+	if ((draft->near_known & word_set_range(index, 1)) == 0)
+	{
+		draft->near[index] =
+			near_words(&draft->unfiltered, word_at(draft, index)->word);
+		list_sort(draft->near[index], compare_nearest_first);
+		draft->near_known |= word_set_range(index, 1);
+	}
+	return draft->near[index];
+}
+
 /* Of char *: those with the fewest typos, among the words that the caller can see. */
 static List *
-nearest_spellings(const Draft *draft, int index)
+nearest_spellings(TextDraft *draft, int index)
 {
-	List *near = near_words(&draft->unfiltered, word_at(draft, index)->word);
+	const List *near = near_words_at(draft, index);
 	List *spellings = NIL;
 	int typos = 0;
 	ListCell *cell;
 
-	list_sort(near, compare_nearest_first);
 	foreach(cell, near)
 	{
 		const NearWord *candidate = lfirst(cell);
@@ -158,18 +200,17 @@ nearest_spellings(const Draft *draft, int index)
 		if (spellings != NIL && candidate->typos > typos)
 			break;
 		typos = candidate->typos;
-		if (count_found(draft, candidate->word, TEXT_LITERAL, 1) > 0)
+		if (text_finds(draft, candidate->word, TEXT_LITERAL))
 			spellings = lappend(spellings, candidate->word);
 	}
 	return spellings;
 }
 
-/* The one that finds most with the other words, or else alone; NULL if there is none.
- */
+/* The one that finds most with the other words, or else alone; or NULL. */
 static const char *
-best_spelling(Draft draft, int index)
+best_spelling(TextDraft *draft, int index)
 {
-	List *spellings = nearest_spellings(&draft, index);
+	List *spellings = nearest_spellings(draft, index);
 	const char *best = NULL;
 	uint64 most = 0;
 	ListCell *cell;
@@ -180,11 +221,11 @@ best_spelling(Draft draft, int index)
 	{
 		uint64 count;
 
-		draft.instead[index] = lfirst(cell);
-		count = count_found(&draft, whole_text(&draft), TEXT_BEGUN, ENOUGH_PRODUCTS);
+		draft->instead[index] = lfirst(cell);
+		count = count_found(draft, whole_text(draft), TEXT_BEGUN, ENOUGH_PRODUCTS);
 		count = count > 0 ?
 					ENOUGH_PRODUCTS + count :
-					count_found(&draft, lfirst(cell), TEXT_WHOLE, ENOUGH_PRODUCTS);
+					count_found(draft, lfirst(cell), TEXT_WHOLE, ENOUGH_PRODUCTS);
 		if (count > most)
 			best = lfirst(cell);
 		most = Max(most, count);
@@ -192,28 +233,60 @@ best_spelling(Draft draft, int index)
 	return best;
 }
 
-char *
-text_mended(const Search *search)
+/* NULL unless one word is nearer than all others. */
+static const char *
+sole_nearest(const List *near)
 {
-	Draft draft = draft_of(search);
+	const NearWord *first = near != NIL ? linitial(near) : NULL;
+	const NearWord *second = list_length(near) > 1 ? lsecond(near) : NULL;
+
+	return first != NULL && (second == NULL || second->typos > first->typos) ?
+			   first->word :
+			   NULL;
+}
+
+char *
+text_guessed(TextDraft *draft)
+{
+	WordSet absent = draft->unfiltered.absent_words;
+
+	if (absent == 0 || pg_popcount32(absent) > MAX_MENDED_WORDS)
+		return NULL;
+	for (int i = 0; i < list_length(draft->words); i++)
+	{
+		if (!is_absent(draft, i))
+			continue;
+		draft->instead[i] =
+			may_change(draft, i) ? sole_nearest(near_words_at(draft, i)) : NULL;
+		if (draft->instead[i] == NULL)
+			return NULL;
+	}
+	return whole_text(draft);
+}
+
+char *
+text_mended(TextDraft *draft, Jsonb *seen)
+{
 	List *unknown = NIL;
 	bool any = false;
 	ListCell *cell;
 
-	for (int i = 0; i < list_length(draft.words); i++)
+	memset(draft->instead, 0, sizeof(draft->instead));
+	draft->seen = seen;
+	for (int i = 0; i < list_length(draft->words); i++)
 	{
-		if (list_length(unknown) < MAX_MENDED_WORDS && may_change(&draft, i) &&
-			!word_finds(&draft, i))
+		if (list_length(unknown) < MAX_MENDED_WORDS && may_change(draft, i) &&
+			!word_finds(draft, i))
 			unknown = lappend_int(unknown, i);
 	}
 	foreach(cell, unknown)
-		draft.instead[lfirst_int(cell)] = LEFT_OUT;
+		draft->instead[lfirst_int(cell)] = LEFT_OUT;
 	foreach(cell, unknown)
 	{
-		draft.instead[lfirst_int(cell)] = best_spelling(draft, lfirst_int(cell));
-		any |= draft.instead[lfirst_int(cell)] != NULL;
+		draft->instead[lfirst_int(cell)] = best_spelling(draft, lfirst_int(cell));
+		any |= draft->instead[lfirst_int(cell)] != NULL;
 	}
-	return any ? whole_text(&draft) : NULL;
+	return any ? whole_text(draft) : NULL;
 }
 
 /* Who asks for a red dress is not helped by other dresses, nor by other red things. */
@@ -231,19 +304,19 @@ names_attribute_value(const TextQuery *query)
 char *
 text_shortened(const Search *search)
 {
-	Draft draft = draft_of(search);
+	TextDraft *draft = text_draft(search);
 
-	if (names_attribute_value(search->text) || count_up_to(&draft.unfiltered, 1) > 0)
+	if (names_attribute_value(search->text) || count_up_to(&draft->unfiltered, 1) > 0)
 		return NULL;
-	for (int i = list_length(draft.words) - 1; i >= 0; i--)
+	for (int i = list_length(draft->words) - 1; i >= 0; i--)
 	{
 		char *text;
 
-		draft.instead[i] = LEFT_OUT;
-		text = whole_text(&draft);
-		draft.instead[i] = NULL;
-		if (may_change(&draft, i) && strlen(text) >= MIN_SHORTENED_BYTES &&
-			count_found(&draft, text, TEXT_BEGUN, 1) > 0)
+		draft->instead[i] = LEFT_OUT;
+		text = whole_text(draft);
+		draft->instead[i] = NULL;
+		if (may_change(draft, i) && strlen(text) >= MIN_SHORTENED_BYTES &&
+			text_finds(draft, text, TEXT_BEGUN))
 			return text;
 	}
 	return NULL;

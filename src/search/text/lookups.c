@@ -2,9 +2,9 @@
  * lookups.c
  *		The index entries that a product must have, to match what was typed.
  *
- * "Smart wat" needs (smart | +smart | smarts | smartwat:* | ...) & (wat:* | ...).  GIN
- *is slow with a prefix, since it collects and sorts the rows of all its completions. So
- * we read from the index which entries exist, and ask for just those:
+ * "Smart wat" needs (smart | +smart | smarts | smartwat:* | ...) & (wat:* | ...).
+ * GIN is slow with a prefix, since it collects and sorts the rows of all its
+ * completions.  So we read from the index which entries exist, and ask for just those:
  * (smart | smartwatch) & (watch | water | smartwatch).
  */
 #include "postgres.h"
@@ -44,6 +44,7 @@ typedef struct Lookups
 	const TextQuery *query;
 	List *all;
 	bool known; /* the index has been read */
+	WordSet absent_words;
 } Lookups;
 
 static const char *
@@ -51,7 +52,13 @@ either(const char *a, const char *b)
 {
 	if (a == NEVER || b == NEVER)
 		return a == NEVER ? b : a;
-	return a[0] == '\0' || b[0] == '\0' ? ALWAYS : psprintf("%s|%s", a, b);
+	if (a[0] == '\0' || b[0] == '\0')
+		return ALWAYS;
+
+	/* A plural is often a completion too, and GIN would read its rows twice. */
+	if (strchr(a, '&') == NULL && strstr(a, b) != NULL)
+		return a;
+	return psprintf("%s|%s", a, b);
 }
 
 static const char *
@@ -149,6 +156,7 @@ for_query(Lookups *lookups)
 {
 	const TextQuery *query = lookups->query;
 	const char *of_word[MAX_TYPED_WORDS] = {NEVER};
+	const char *summaries = for_entry(lookups, "", bytes_of(UNKNOWN_WORDS), false);
 	const char *formula = ALWAYS;
 
 	for (int word = 0; word < query->nwords; word++)
@@ -164,8 +172,12 @@ for_query(Lookups *lookups)
 		}
 	}
 	for (int word = 0; word < query->nwords; word++)
+	{
 		formula = both(formula, of_word[word]);
-	return either(for_entry(lookups, "", bytes_of(UNKNOWN_WORDS), false), formula);
+		if (lookups->known && of_word[word] == NEVER && summaries == NEVER)
+			lookups->absent_words |= word_set_range(word, 1);
+	}
+	return either(summaries, formula);
 }
 
 static bool
@@ -210,7 +222,7 @@ search_with_text(const Search *search, const char *typed, TextMode mode)
 
 	result.text = lookups.query;
 	result.entries = NULL;
-	result.finds_nothing = false;
+	result.absent_words = 0;
 	if (result.text == NULL)
 		return result;
 
@@ -219,7 +231,7 @@ search_with_text(const Search *search, const char *typed, TextMode mode)
 	if (lookups.known)
 		formula = for_query(&lookups);
 
-	result.finds_nothing = formula == NEVER;
+	result.absent_words = lookups.absent_words;
 	if (formula != NEVER && formula[0] != '\0')
 		result.entries =
 			DatumGetTSQuery(DirectFunctionCall1(tsqueryin, CStringGetDatum(formula)));

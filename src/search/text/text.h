@@ -25,10 +25,21 @@ extern List *near_words(const Search *search, const char *word); /* of NearWord 
 
 /*
  * correct.c: these need an SPI connection, and disregard the filter.  Each returns
- * another text, or NULL.  The first mends the words that find nothing.  The second
- * leaves one out, if no product has them all.
+ * another text, or NULL.
  */
-extern char *text_mended(const Search *search);
+typedef struct TextDraft TextDraft;
+extern TextDraft *text_draft(const Search *search);
+
+/* What text_mended() is likely to return.  It may tell of hidden products. */
+extern char *text_guessed(TextDraft *draft);
+
+/*
+ * Mends the words that find nothing.  "seen" is a product that the caller can see, or
+ * NULL.  It changes no result, but the words that it has need no statement.
+ */
+extern char *text_mended(TextDraft *draft, Jsonb *seen);
+
+/* Leaves a word out, if no product has them all. */
 extern char *text_shortened(const Search *search);
 
 #endif /* SKU_STORE_TEXT_H */
