@@ -57,6 +57,28 @@ SELECT * FROM search('yellow coat', '{"filter": {"skus.attrs.size": "l"}}');
 SELECT define_value('color', 'yellow', 'Yellow', '{lemon}');
 SELECT * FROM search('lemon coat');
 
+-- Plain SQL can store a code that was merged; both spellings find it.
+BEGIN;
+SELECT define_value('color', 'gray'), define_value('color', 'grey');
+SELECT add('scarf', 'Scarf', '{}', coded('1', 'gray', 8), coded('2', 'red', 6));
+SELECT merge_value('color', 'gray', 'grey');
+SELECT add('shawl', 'Wide scarf', '{}', coded('1', 'gray', 9), coded('2', 'red', 7));
+SELECT id, doc #>> '{skus,0,attrs,color}' AS color FROM products WHERE id IN ('scarf', 'shawl') ORDER BY id;
+SELECT typed, search.* FROM unnest('{grey scarf, gray scarf}'::text[]) AS typed, search(typed);
+ROLLBACK;
+
+-- Each code belongs to its own SKU, whatever it shares with the one before.
+BEGIN;
+SELECT add('bolt', 'Bolt', '{"tags": ["zinc", "zinc plated"]}',
+           coded('M8-400', '/s', 1), coded('M8-40', '/m', 2) || '{"barcode": "771"}',
+           coded('M8-hexagonal-head-with-a-flange-and-a-washer', '/l', 3), coded('M8-5', '/xl', 4),
+           coded('M8-50', '/7', 5) || '{"barcode": "771"}', coded('---', '/2xl', 6) || '{"barcode": "772"}');
+SELECT typed, search.*, listing('products', jsonb_build_object('text', typed, 'sort', '{"price": -1}'::jsonb))
+                        #> '{products,0,price}' AS highest
+FROM unnest('{m8-400, m8-40, washer, m8-5, m8-50, 771, 772, plated, zinczinc}'::text[]) AS typed,
+     search(typed, '{"filter": {"_id": "bolt"}}');
+ROLLBACK;
+
 -- Unspaced text.
 SELECT typed, search.* FROM unnest(ARRAY[
     '华为手机', '小米手表', '红色连衣裙', '表手', '表', 'たおる', '청소기', '무선 청소기']) AS typed, search(typed);

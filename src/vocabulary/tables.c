@@ -238,12 +238,10 @@ visit_spellings_of(const char *attr, SpellingCallback visit, void *context)
 
 	while (HeapTupleIsValid(row = systable_getnext(scan)))
 	{
-		char *merged_into = read_text(scan, row, COLUMN_MERGED_INTO, NULL);
+		char *code = read_text(scan, row, COLUMN_CODE, NULL);
 
-		visit_term(scan, row, attr, read_text(scan, row, COLUMN_CODE, NULL), visit,
-				   context);
-		if (merged_into != NULL)
-			visit_term(scan, row, attr, merged_into, visit, context);
+		visit_term(scan, row, attr, read_text(scan, row, COLUMN_MERGED_INTO, code),
+				   visit, context);
 	}
 	end_lookup(scan);
 

@@ -28,7 +28,9 @@ typedef struct ValueSearch
 	const TextQuery *query;
 	WordSet covers;
 	WordSet names;
-	List *found; /* of NamedValue * */
+	List *found;	  /* of NamedValue * */
+	const char *attr; /* of the last one */
+	List *merged;	  /* its MergedValues */
 } ValueSearch;
 
 static List *
@@ -218,23 +220,42 @@ note_value_hit(const TextHit *hit, void *context)
 }
 
 static void
+add_value(ValueSearch *search, int field, const char *code)
+{
+	NamedValue *value = palloc0(sizeof(NamedValue));
+
+	strlcpy(value->code, code, sizeof(value->code));
+	strlcpy(value->attr, search->attr, sizeof(value->attr));
+	value->field = field;
+	value->covers = search->covers;
+	value->names = search->names;
+	search->found = lappend(search->found, value);
+}
+
+static void
 search_spelling(const TextValue *spelling, const char *attr, const char *code,
 				void *context)
 {
 	ValueSearch *search = context;
-	NamedValue *value;
+	ListCell *cell;
 
 	search->covers = search->names = 0;
 	hits_in_value(search->query, spelling, note_value_hit, search);
 	if (search->covers == 0)
 		return;
-	value = palloc0(sizeof(NamedValue));
-	strlcpy(value->code, code, sizeof(value->code));
-	strlcpy(value->attr, attr, sizeof(value->attr));
-	value->field = spelling->field;
-	value->covers = search->covers;
-	value->names = search->names;
-	search->found = lappend(search->found, value);
+	if (search->attr != attr)
+		search->merged = vocabulary_merged_values(attr);
+	search->attr = attr;
+	add_value(search, spelling->field, code);
+
+	/* Plain SQL can still store a code that was merged into this one. */
+	foreach(cell, search->merged)
+	{
+		const MergedValue *old = lfirst(cell);
+
+		if (strcmp(old->into, code) == 0)
+			add_value(search, spelling->field, old->code);
+	}
 }
 
 static int
