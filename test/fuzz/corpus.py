@@ -1,5 +1,6 @@
 """The database that is fuzzed, and the valid arguments that mutation starts from."""
 
+import itertools
 import json
 from pathlib import Path
 
@@ -58,14 +59,23 @@ SETUP = """
            sku_store.define_attr('size', '{s,m,l}'),
            sku_store.define_value('color', 'navy', 'Navy', '{marine}'),
            sku_store.define_attr('length', '{95cm,150cm,1.6m}'),
-           sku_store.create_catalog('products', 2048, '{category,brand,tags,a,b.a}');
+           sku_store.create_catalog('products', 2048, '{category,brand,tags,a,b.a}'),
+           sku_store.create_catalog('located');
     SELECT sku_store.configure_catalog('products', '{"ledger": true,
+        "shipping": "at_sale",
         "sort_fields": ["a", "brand"], "text_fields": ["brand", "tags", "b.a"]}');
+    SELECT sku_store.configure_catalog('located', '{"ledger": true,
+        "shipping": "reported", "locations": ["shop", "depot"]}');
     CREATE TABLE plain (doc jsonb);
     CREATE TABLE lookalike (id int, doc text, version text, search_keys text);
     SET jit = off;
     SET enable_seqscan = off;
     SET client_min_messages = error"""
+
+CATALOGS = ["products", "located"]
+
+# Each product of LINES has an order of its name: overdue, held or paid, in turn.
+HOLDS = ["1 microsecond", "1 hour", None]
 
 # Search keys from anywhere can be indexed.  The long brand makes summaries.
 KEYS_TABLE = """
@@ -185,6 +195,8 @@ IMPORT_OPTIONS = MAPPED_OPTIONS + [
 ]
 CATALOG_OPTIONS = [
     {"ledger": False, "notify": True, "max_skus": 2000},
+    {"shipping": "reported", "locations": ["shop", "mill", "depot"]},
+    {"shipping": "at_sale", "listing_fields": ["a", "skus.price"]},
     {"sort_fields": ["b.a"], "text_fields": ["a"], "filter_fields": ["tags"]},
 ]
 # What the recorded answers of MongoDB cannot have.
@@ -201,8 +213,9 @@ SORTS = [{"skus.price": 1}, {"skus.price": -1}, {"_id": -1}, {"a": 1}, {"brand":
 FACET_FIELDS = [None, "{skus.attrs.color,skus.status}", "{brand,a,skus.price}"]
 ONLY_SKU = {"sku_id": "only", "attrs": {"color": "navy"}, "price": 1, "stock": 1}
 LINES = [{"product_id": f"p0{n}", "sku_id": "k0", "quantity": 1} for n in range(10)]
-LINE_EXTRAS = [{}, {"expected_price": 10}, {"restock": False}]
+LINE_EXTRAS = [{}, {"expected_price": 10}, {"restock": False}, {"shipped": True}]
 ROW_EDITS = [{"stock": 3, "price": 2.5}, {"set": {"attrs": {"size": "L"}, "a": [1]}}]
+ROW_EDITS += [{"safety_stock": 1}, {"backorder_limit": 5}, {"status": "off_shelf"}]
 ROW_EDITS += [{"set": {"sale_window": {"price": 1, "until": "2999-01-01T00:00:00Z"}}}]
 
 
@@ -271,18 +284,22 @@ class Corpus:
 
     def load(self):
         self.connection.execute(SETUP)
+        for catalog in CATALOGS:
+            self.fill(catalog)
+        self.connection.execute(KEYS_TABLE)
+
+    def fill(self, catalog):
         self.connection.execute(
-            "INSERT INTO products (doc) SELECT jsonb_array_elements(%s)",
+            f"INSERT INTO {catalog} (doc) SELECT jsonb_array_elements(%s)",
             [dumps(self.products)],
         )
         self.connection.execute(
-            "SELECT sku_store.put_product('products', %s)",
-            [dumps({"_id": "coded", "skus": [ONLY_SKU]})],
+            "SELECT sku_store.put_product(%s, %s)",
+            [catalog, dumps({"_id": "coded", "skus": [ONLY_SKU]})],
         )
-        self.connection.execute(KEYS_TABLE)
-        for line in LINES:
-            query = "SELECT sku_store.place_order('products', %s, %s, '1 hour')"
-            self.column(query, line["product_id"], dumps([line]))
+        for line, hold in zip(LINES, itertools.cycle(HOLDS)):
+            query = "SELECT sku_store.place_order(%s, %s, %s, %s)"
+            self.column(query, catalog, line["product_id"], dumps([line]), hold)
 
     def request(self, pick):
         return {
@@ -306,7 +323,17 @@ class Corpus:
         sort, cursor = pick(self.cursors)
         line = pick(LINES)
         product = pick(self.products)
+        catalog = "located" if routine == "ship_order" else pick(CATALOGS)
+        place = {"location": pick(["shop", "depot"])} if catalog == "located" else {}
+        sku = {"product_id": line["product_id"], "sku_id": "k0"} | place
+        lines = {
+            "adjust_stock": [sku | {"change": pick([2, -1])}],
+            "cancel_order": pick([None, [line | place | pick(LINE_EXTRAS)]]),
+            "ship_order": pick([None, [line]]),
+        }.get(routine, pick([[line], [line, pick(LINES) | pick(LINE_EXTRAS)]]))
         return {
+            "catalog": catalog,
+            "location": pick([None, place.get("location")]),
             "doc": product,
             "filter": filter_ if routine.startswith("update") else pick(self.filters),
             "update": update,
@@ -319,11 +346,12 @@ class Corpus:
             "if_revision": pick([None, None, ""]),
             "product_id": line["product_id"],
             "sku_id": line["sku_id"],
-            "order_id": pick([line["product_id"], "o1", "o2"]),
+            "order_id": pick([line["product_id"], line["product_id"], "o1", "o2"]),
             "request_id": pick([None, "r1", "r2"]),
-            "lines": pick([[line], [line, pick(LINES) | pick(LINE_EXTRAS)]]),
+            "lines": lines,
+            "expected": pick([None, "1"]),
             "rows": [
-                {"product_id": line["product_id"], "sku_id": "k0", "on_hand": 0},
+                sku | {"on_hand": pick([0, 4])},
                 {"sku_id": pick(["only", "k1"])} | pick(ROW_EDITS),
             ],
             "counted_at": pick([None, "now", "yesterday"]),

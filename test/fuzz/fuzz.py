@@ -2,7 +2,8 @@
 """Calls every function of the extension with mutated arguments.
 
 Fails on a crash, a hang or an internal error (class XX); any other error is a
-proper refusal.  Connects by the PG* variables, and works in a database of its own.
+proper refusal.  Also fails if a public function accepts no call, since only its checks
+would be tried.  Connects by the PG* variables, and works in a database of its own.
 The same seed gives the same calls.
 """
 
@@ -22,6 +23,15 @@ from mutation import Mutator, dumps
 TIMEOUT_SECONDS = 20
 CALLS_PER_TRANSACTION = 8
 TRANSACTIONS_PER_VACUUM = 500
+TRIES_TO_BE_ACCEPTED = 300
+
+# Without Citus these can only refuse.
+NEED_CITUS = {"distribute_catalog", "distribute_vocabulary"}
+
+PUBLIC_NAMES = """
+    SELECT proname FROM pg_proc
+    WHERE pronamespace = 'sku_store'::regnamespace
+      AND coalesce(obj_description(oid), '') NOT LIKE 'Internal:%'"""
 
 ROUTINES = """
     SELECT proname, prokind = 'p',
@@ -60,6 +70,8 @@ class Fuzzer:
         self.mutator = Mutator(seed, self.corpus.donors)
         rows = connection.execute(ROUTINES)
         self.routines = [Routine(*row) for row in rows if row[0].startswith(prefix)]
+        names = self.corpus.column(PUBLIC_NAMES)
+        self.public = {name for name in names if name.startswith(prefix)}
         self.share_of_values = 0 if prefix else 0.2
         self.weights = [corpus.WEIGHTS.get(r.name, 1) for r in self.routines]
         self.history = []
@@ -107,9 +119,8 @@ class Fuzzer:
         is_text = isinstance(value, (str, bytes)) and type_ not in corpus.JSON_TYPES
         return value if value is None or is_text else dumps(value)
 
-    def call_routine(self):
+    def call_routine(self, routine):
         mutator = self.mutator
-        (routine,) = mutator.random.choices(self.routines, self.weights)
         count = len(routine.types)
         if mutator.chance(0.3):
             count -= mutator.random.randint(0, routine.defaults)
@@ -132,7 +143,25 @@ class Fuzzer:
             for statement in corpus.USES.get(type_, []):
                 self.attempt(f"{type_} use", statement, [text])
 
+    def is_covered(self, name):
+        return (self.calls if name in NEED_CITUS else self.accepted)[name] > 0
+
+    def cover_public_functions(self):
+        """Comes first, so that a short run misses none by chance."""
+        for routine in self.routines:
+            for _ in range(TRIES_TO_BE_ACCEPTED):
+                if routine.name not in self.public or self.is_covered(routine.name):
+                    break
+                self.history = []
+                with self.connection.transaction(force_rollback=True):
+                    self.call_routine(routine)
+        missed = sorted(name for name in self.public if not self.is_covered(name))
+        if missed:
+            sys.exit(f"FAILED: corpus.py has no call that works of {', '.join(missed)}")
+
     def run(self, seconds):
+        self.cover_public_functions()
+        choices = self.mutator.random.choices
         deadline = time.monotonic() + seconds
         transactions = 0
         while time.monotonic() < deadline:
@@ -142,7 +171,7 @@ class Fuzzer:
                     if self.mutator.chance(self.share_of_values):
                         self.read_value()
                     else:
-                        self.call_routine()
+                        self.call_routine(*choices(self.routines, self.weights))
             transactions += 1
             if transactions % TRANSACTIONS_PER_VACUUM == 0:
                 self.connection.execute("VACUUM")
@@ -174,7 +203,8 @@ def fuzz(connection, options):
             print(f"{name:40}{calls:8} calls{fuzzer.accepted[name]:8} accepted")
     print(
         f"seed {options.seed}: {fuzzer.calls.total()} calls"
-        f" of {len(fuzzer.calls)} kinds, {fuzzer.accepted.total()} accepted;"
+        f" of {len(fuzzer.calls)} kinds, {fuzzer.accepted.total()} accepted,"
+        f" over all {len(fuzzer.public)} public functions;"
         " no crash, hang or internal error"
     )
 
