@@ -34,7 +34,8 @@ lint: examples/node_modules
 demo psql:
 	@scripts/install_packages demo
 	@scripts/with_server $(PYTHON3) -B scripts/demo.py --products $(PRODUCTS) \
-		$(if $(FILE),--file "$$FILE") $(if $(filter psql,$@),--prompt)
+		$(if $(FILE),--file "$$FILE") $(if $(OPTIONS),--options "$$OPTIONS") \
+		$(if $(filter psql,$@),--prompt)
 
 bench:
 	@scripts/install_packages bench

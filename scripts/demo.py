@@ -79,7 +79,7 @@ def step(title: str) -> None:
     print(f"\n== {title}", flush=True)
 
 
-def import_file(path: str, options: dict[str, bool]) -> Any:
+def import_file(path: str, options: dict[str, Any]) -> Any:
     return json.loads(ask(r"""
         \lo_import :path
         SELECT import_bytes('demo', lo_get(:LASTOID), :'options');
@@ -208,10 +208,10 @@ def tour(count: int) -> None:
     race()
 
 
-def tour_of_file(path: str) -> None:
+def tour_of_file(path: str, options: dict[str, Any]) -> None:
     step(f"Importing {path}")
     create_catalog(max_skus=2048)
-    report = import_file(path, {"learn": True})
+    report = import_file(path, {"learn": True, **options})
     print("{format}: {products:,} products, {skus:,} SKUs".format(**report))
     warnings = report["warnings"]
     for warning in warnings[:5]:
@@ -224,10 +224,15 @@ def tour_of_file(path: str) -> None:
     show_listing({})
 
 
+def json_object(text: str) -> dict[str, Any]:
+    return {**json.loads(text)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--products", type=int, default=100_000)
     parser.add_argument("--file", type=Path, help="import this instead")
+    parser.add_argument("--options", type=json_object, default={}, help="of the import")
     parser.add_argument("--prompt", action="store_true", help="then start psql")
     args = parser.parse_args()
     os.environ["PGOPTIONS"] = "-c search_path=public,sku_store"
@@ -235,11 +240,12 @@ def main() -> None:
     try:
         ask("CREATE EXTENSION sku_store")
         if args.file:
-            tour_of_file(str(args.file.expanduser()))
+            tour_of_file(str(args.file.expanduser()), args.options)
         else:
             tour(args.products)
     except Refused as error:
-        sys.exit(str(error))
+        how = "\nGive options as: make demo FILE=... OPTIONS='{...}'"
+        sys.exit(f"{error}{how if args.file else ''}")
     if args.prompt:
         step(r'The catalog is "demo"; \df sku_store.* lists the functions')
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
