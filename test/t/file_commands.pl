@@ -1,7 +1,9 @@
 # The manual's shell commands move a file in and out, and apply counts, for a role that is no superuser.
+# The demo takes a file too.
 use strict;
 use warnings;
 
+use File::Spec;
 use IPC::Run;
 use PostgreSQL::Test::Utils;
 use SkuStore::Test;
@@ -61,10 +63,20 @@ query($node, <<~'END');
 	END
 like(shell("DRY_RUN=true; $feed"), qr/stock 0 becomes 6/, 'a dry run shows the change');
 is(query($node, $levels), '0|2', 'and does not make it');
-like(shell("DRY_RUN=false; $feed"), qr/"updated": 1,/, "a warehouse's file is applied");
+like(shell($feed), qr/"updated": 1,/, "a warehouse's file is applied");
 is(query($node, $levels), '6|2', 'less what was sold since, and what is held');
 
 is(query($node, 'SELECT count(*) FROM pg_largeobject_metadata'),
 	'0', 'no large object is left behind');
+
+append_to_file("$folder/uncounted.csv", "id,name,price\nmug,Mug,9\n");
+query($node, "CREATE DATABASE $_") for qw(refused accepted);
+local $ENV{PGPORT} = $node->port;
+my $demo = python() . ' -B ' . File::Spec->rel2abs('scripts/demo.py') . ' --file uncounted.csv';
+
+like(shell("PGDATABASE=refused $demo"), qr/^failed: .*"untracked": true.*OPTIONS=/s,
+	'the demo says how to follow a hint');
+like(shell(qq(PGDATABASE=accepted $demo --options '{"untracked": true}')), qr/9\.00 +Mug/,
+	'and passes the options on');
 
 done_testing();
