@@ -57,7 +57,7 @@ def parse_arguments() -> argparse.Namespace:
     for option, choices in (("peers", PEERS), ("work", WORKLOADS), ("unkind", UNKIND)):
         add(f"--{option}", type=some_of(list(choices)), default=",".join(choices),
             help="some of the default, or none")
-    add("--release", help="also measure this earlier version's sales and orders")
+    add("--release", help="also measure this earlier version")
     add("--products", type=int, default=100_000, help="size of the catalogue")
     add("--seconds", type=float, default=1.5, help="length of a run of sales")
     add("--repeats", type=int, default=3, help="runs of each workload on each peer")

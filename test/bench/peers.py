@@ -16,6 +16,7 @@ import statements_mongo
 import statements_sql
 from dataset import Dataset
 from generate_products import vocabulary_sql
+from workloads import TYPED
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -207,9 +208,12 @@ class SkuStore(Postgres):
 
     def __init__(self, name: str, memory_mb: int) -> None:
         super().__init__(name, statements_sql.for_sku_store(), memory_mb)
+        self.options: dict[str, object] = {}
         if name == "ledger":
+            self.options["ledger"] = True
             self.keep_only("decrement", "order", "hold", "confirm", "ship", "feed")
         if name == "wordless":
+            self.options["text_fields"] = []
             self.keep_only("decrement", "order", "last", "feed")
         self.sql("CREATE EXTENSION sku_store;" + vocabulary_sql())
 
@@ -226,9 +230,7 @@ class SkuStore(Postgres):
             SELECT sku_store.drop_catalog(catalog)
             FROM to_regclass('products') AS catalog WHERE catalog IS NOT NULL;
             SELECT sku_store.create_catalog('products', {data.shape.skus or 20})""")
-        self.configure(sort_fields=["created_at"], ledger=self.name == "ledger")
-        if self.name == "wordless":
-            self.configure(text_fields=[])
+        self.configure(sort_fields=["created_at"], **self.options)
         self.sql("CHECKPOINT")
         return data.path("jsonl")
 
@@ -269,7 +271,7 @@ class Locations(SkuStore):
 
 
 class Release(SkuStore):
-    """An earlier version, built from the git history.  It only writes."""
+    """An earlier version from the git history, as its own benchmark set it up."""
 
     def __init__(self, version: str, memory_mb: int) -> None:
         releases = (ROOT / "test" / "upgrade" / "releases").read_text().splitlines()
@@ -281,7 +283,9 @@ class Release(SkuStore):
         files = subprocess.check_output(["git", "archive", commits[version]], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=files, cwd=self.sources, check=True)
         super().__init__(version, memory_mb)
-        self.keep_only("decrement", "hot", "order", "last", "feed")
+        self.options["text_fields"] = ["name", "brand"]
+        for work in (*TYPED, "hold", "confirm", "ship"):
+            del self.work[work]
 
     def begin_shipping(self) -> None:
         pass
