@@ -251,7 +251,8 @@ make_new_row(DirectRow *row, const Jsonb *doc, bool keeps_keys)
 {
 	DirectPlan *plan = row->plan;
 	TupleDesc columns = RelationGetDescr(row->table);
-	TupleTableSlot *slot = ExecInitExtraTupleSlot(row->estate, columns, &TTSOpsVirtual);
+	TupleTableSlot *slot =
+		ExecInitExtraTupleSlot(row->estate, columns, &TTSOpsHeapTuple);
 	Datum *version = &slot->tts_values[plan->layout.version - 1];
 
 	for (int i = 0; i < columns->natts; i++)
@@ -271,29 +272,6 @@ make_new_row(DirectRow *row, const Jsonb *doc, bool keeps_keys)
 	FunctionCall3(&plan->check_row, row->id, JsonbPGetDatum(doc),
 				  Int32GetDatum(plan->max_skus));
 	return ExecStoreVirtualTuple(slot);
-}
-
-static bool
-store_row(DirectRow *row, TupleTableSlot *slot)
-{
-	TM_FailureData failure;
-	LockTupleMode mode;
-	IndexesToUpdate indexes;
-	ResultRelInfo *target;
-
-	if (table_tuple_update(row->table, &row->slot->tts_tid, slot,
-						   GetCurrentCommandId(true), GetActiveSnapshot(),
-						   InvalidSnapshot, true, &failure, &mode, &indexes) != TM_Ok)
-		return false;
-	if (indexes == NO_INDEXES_TO_UPDATE)
-		return true;
-
-	target = makeNode(ResultRelInfo);
-	InitResultRelInfo(target, row->table, 0, NULL, 0);
-	ExecOpenIndices(target, false);
-	compat_update_indexes(target, slot, row->estate, indexes);
-	ExecCloseIndices(target);
-	return true;
 }
 
 /* Our own triggers get the documents as we have them, with nothing to decompress. */
@@ -346,13 +324,14 @@ update_row(DirectRow *row, const Jsonb *doc, bool only_units)
 	if (!only_units && drops_promise(row->stored.doc, doc))
 		return false;
 	slot = make_new_row(row, doc, only_units);
-	if (!store_row(row, slot))
+	if (!direct_store(row->estate, row->table, row->slot, slot,
+					  only_units ? VARSIZE(doc) : 0))
 		return false;
 	if (row->plan->fires_triggers)
 		fire_triggers(row, slot);
 	row->stored.doc = unconstify(Jsonb *, doc);
 	row->stored.version =
-		DatumGetInt64(slot->tts_values[row->plan->layout.version - 1]);
+		DatumGetInt64(slot_getattr(slot, row->plan->layout.version, &(bool){false}));
 	return true;
 }
 

@@ -8,6 +8,8 @@
 #ifndef SKU_STORE_DIRECT_H
 #define SKU_STORE_DIRECT_H
 
+#include "nodes/execnodes.h"
+
 #include "keys/layout.h"
 #include "table/table.h"
 
@@ -43,6 +45,13 @@ extern DirectResult direct_move_stock(const Catalog *catalog, const char *id,
 									  const char *sku_id, int64 units,
 									  StoredProduct *result);
 extern void direct_define_setting(void);
+
+/*
+ * direct_store.c: false if another write has come first.  "doc_bytes" is the size of
+ * the new document if the search keys stay as they are, and otherwise 0.
+ */
+extern bool direct_store(EState *estate, Relation table, TupleTableSlot *stored,
+						 TupleTableSlot *next, Size doc_bytes);
 
 /* direct_plan.c: the caller has locked the table, which may be partitioned */
 extern DirectPlan *direct_plan(Relation table);

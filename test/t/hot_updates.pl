@@ -44,4 +44,25 @@ ok($node->poll_query_until('postgres', "SELECT n_tup_upd $counter", $sales), 'ea
 my $share = query($node, "SELECT n_tup_hot_upd $counter") / $sales;
 cmp_ok($share, '>=', 0.99, "the share of HOT updates is $share");
 
+# A feed wants room for all of a page's products at once, so some documents move out.
+# By SQL statements, only two thirds of these updates are HOT.
+my $contents = q{SELECT md5(string_agg((doc - 'skus')::text, '' ORDER BY id)) FROM products};
+my $digest = query($node, $contents);
+query($node, q{VACUUM products; SELECT pg_stat_reset()});
+query(
+	$node, q{
+	SET sku_store.direct_writes = on;
+	SELECT sku_store.update_skus('products',
+		jsonb_agg(jsonb_build_object('product_id', id, 'sku_id', 's0', 'on_hand', 7)))
+	FROM products WHERE hashtext(id) % 2 = 0});
+my $counted = query($node, 'SELECT count(*) FROM products WHERE hashtext(id) % 2 = 0');
+ok($node->poll_query_until('postgres', "SELECT n_tup_upd $counter", $counted),
+	'a feed updates each of its products once');
+$share = query($node, "SELECT n_tup_hot_upd $counter") / $counted;
+cmp_ok($share, '>=', 0.8, "the share of HOT updates in a feed is $share");
+is(query($node, $contents), $digest, 'the documents are whole');
+query($node, 'CREATE EXTENSION amcheck');
+is(query($node, q{SELECT count(*) FROM verify_heapam('products', check_toast => true)}),
+	0, 'and so are their rows and TOAST values');
+
 done_testing();
