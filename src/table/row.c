@@ -14,8 +14,10 @@
 #include "document/settle.h"
 #include "document/window.h"
 #include "support/call.h"
+#include "table/deleted.h"
 #include "table/format.h"
 #include "table/row.h"
+#include "table/table.h"
 
 PG_FUNCTION_INFO_V1(sku_check_row);
 PG_FUNCTION_INFO_V1(sku_fill_id);
@@ -101,6 +103,22 @@ settle_plain_write(JsonbValue *product, const JsonbValue *stored)
 	product_settle(product, stored, EDIT_STOCK);
 }
 
+/*
+ * A plain INSERT that follows a DELETE in one transaction is a save, as an UPDATE is.
+ * If it drops a promise, the guard of promises refuses it.  Our calls make a new
+ * product.
+ */
+static void
+settle_insert(Relation table, const Layout *layout, JsonbValue *product, const char *id)
+{
+	bool is_ours = product_unseal(product, 0) || catalog_is_writing(id);
+	Jsonb *deleted = is_ours ? NULL : deleted_doc(table, layout, id);
+	JsonbValue stored = deleted ? jv_root(deleted) : jv_null();
+	bool is_save = deleted != NULL && product_drops_promise(&stored, product) == NULL;
+
+	settle_plain_write(product, is_save ? &stored : NULL);
+}
+
 Datum
 sku_fill_id(PG_FUNCTION_ARGS)
 {
@@ -123,7 +141,7 @@ sku_fill_id(PG_FUNCTION_ARGS)
 		row = with_column(row, columns, layout.id,
 						  PointerGetDatum(cstring_to_text_with_len(JV_BYTES(&id))));
 	if (!call_is_restoring())
-		settle_plain_write(&product, NULL);
+		settle_insert(trigger->tg_relation, &layout, &product, jv_cstring(&id));
 	return PointerGetDatum(with_product(row, columns, &layout, &product));
 }
 

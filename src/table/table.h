@@ -126,6 +126,9 @@ extern uint64 catalog_insert_products(const Catalog *catalog, Datum *ids, Datum 
 extern bool catalog_move_stock(const Catalog *catalog, const char *id,
 							   const char *sku_id, int64 units, StoredProduct *result);
 
+/* write.c: whether one of our calls in this session is writing a product of that id */
+extern bool catalog_is_writing(const char *id);
+
 /* write.c: for the ledger's trigger, the cause of a row's change.  Ask once for each.
  */
 extern Cause catalog_take_cause(Oid catalog, const char *id);

@@ -9,6 +9,7 @@
 #include "utils/acl.h"
 
 #include "document/state.h"
+#include "support/citus.h"
 #include "support/own_objects.h"
 #include "table/direct.h"
 
@@ -38,6 +39,13 @@ static Write under_way;
 		}                                                                              \
 		PG_END_TRY();                                                                  \
 	} while (0)
+
+bool
+catalog_is_writing(const char *id)
+{
+	return under_way.catalog != NULL &&
+		   (under_way.id == NULL || strcmp(under_way.id, id) == 0);
+}
 
 /* Any other row, or this one again, was written by plain SQL in a user's trigger. */
 Cause
@@ -75,6 +83,17 @@ conflict_clause(const Catalog *catalog, OnConflict on_conflict)
 			   " ON CONFLICT (id) DO NOTHING";
 }
 
+/* For a Citus worker, which cannot ask catalog_is_writing().  No row has version 0. */
+static const Jsonb *
+sealed_as_new(const Jsonb *doc)
+{
+	JsonbValue product = jv_root(unconstify(Jsonb *, doc));
+
+	if (!product_has_state(&product))
+		jv_set(product_edit_sku(&product, 0), STATE_FIELD, jv_object());
+	return product_seal(jv_to_jsonb(&product), 0);
+}
+
 bool
 catalog_insert_product(const Catalog *catalog, const char *id, const Jsonb *doc,
 					   OnConflict on_conflict, int64 *version)
@@ -83,7 +102,7 @@ catalog_insert_product(const Catalog *catalog, const char *id, const Jsonb *doc,
 	bool inserted;
 
 	args_add_text(&args, id);
-	args_add_product(&args, doc);
+	args_add_product(&args, citus_manages(catalog->relid) ? sealed_as_new(doc) : doc);
 	inserted =
 		run_write(
 			catalog, id,
@@ -102,6 +121,9 @@ catalog_insert_products(const Catalog *catalog, Datum *ids, Datum *docs, int cou
 {
 	Args args = {0};
 
+	if (citus_manages(catalog->relid))
+		for (int i = 0; i < count; i++)
+			docs[i] = JsonbPGetDatum(sealed_as_new(DatumGetJsonbP(docs[i])));
 	args_add_array(&args, TEXTOID, ids, count);
 	args_add_array(&args, own_type(OWN_PRODUCT), docs, count);
 	return run_write(

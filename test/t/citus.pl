@@ -78,6 +78,19 @@ sql(q{
 is(sql($units), 'D|1|0|{"depot": 1, "store": 0}', 'an order ships from both locations');
 is(sql(q{SELECT problem FROM check_catalog('shelves') WHERE severity = 'error'}),
 	'', 'and the numbers add up');
+like(error_of($coordinator, qq{
+	BEGIN;
+	DELETE FROM shelves;
+	INSERT INTO shelves VALUES ('cap', jsonb_set('$copy', '{skus,0,stock}', '9'))}),
+	qr/55000.*stale/, 'a stale copy is refused after a DELETE too');
+is(sql(q{
+	BEGIN;
+	DELETE FROM shelves;
+	SELECT outcome FROM put_product('shelves',
+		'{"_id": "cap", "skus": [{"sku_id": "C", "attrs": {}, "price": 1, "stock": 4}]}');
+	COMMIT;
+	SELECT doc #> '{skus,0,stock}', doc @? '$.skus._sku_store' FROM shelves;
+}), "created\n4|f", 'but our own call then makes a new product');
 sql(q{SELECT drop_catalog('shelves')});
 
 my %shards = map { $_ => 1 } error_of(

@@ -37,6 +37,7 @@ TOGETHER: dict[Plan, float] = {
     warehouse.restock: 9, warehouse.adjust: 7, warehouse.set_terms: 2,
     editors.create: 10, editors.delete: 1, editors.add_or_remove_sku: 1,
     editors.rename: 2, editors.save_old_copy: 3, editors.restate: 2, editors.reload: 1,
+    editors.delete_and_insert: 1,
 }  # fmt: skip
 ALONE: dict[Plan, float] = TOGETHER | {
     owner.state_stock: 3, owner.stop_tracking: 2, owner.truncate: 0.4, owner.purge: 0.4,

@@ -145,6 +145,21 @@ def rename(shop: Shop) -> Action:
     item.code = code
 
 
+def delete_and_insert(shop: Shop) -> Action:
+    """A sync job's way to save.  It may fail as a stale copy, but brings no units."""
+    if not (product := claim_product(shop)):
+        return
+    doc = shop.random.choice(shop.copies[product])
+    answer = yield (
+        f"DELETE FROM {shop.catalog} WHERE id = '{product}';\n"
+        + insert(shop, literal(doc))
+    )
+    if answer.succeeded(("55000", None), ("23503", None)):
+        for sku in doc["skus"]:
+            item = shop.items[product, sku["attrs"]["size"]]
+            item.code, item.reloaded = sku["sku_id"], shop.tick()
+
+
 def save_old_copy(shop: Shop) -> Action:
     """It brings back the codes of its day, and no units."""
     if not (product := claim_product(shop)):
