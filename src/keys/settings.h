@@ -28,6 +28,9 @@ typedef struct Settings
 	List *listing_fields; /* of char * */
 	Shipping shipping;
 	List *locations; /* of char * */
+
+	/* No setting, but forgotten with them when the table is altered or analysed. */
+	bool is_data_checked;
 } Settings;
 
 /* All that configure_catalog() takes.  It fills a Settings. */

@@ -12,6 +12,7 @@
 
 #include "orders/order.h"
 #include "support/alarm.h"
+#include "table/format.h"
 
 #define THIS_ORDER "WHERE order_id OPERATOR(pg_catalog.=) $1"
 
@@ -116,6 +117,17 @@ select_order(const Companion *orders, const char *id, OrderLock lock)
 			   &args) > 0;
 }
 
+static bool
+has_old_format(const Order *order)
+{
+	ListCell *cell;
+
+	foreach(cell, order->lines)
+		if (((const Line *) lfirst(cell))->identity != NULL)
+			return false;
+	return order->lines != NIL;
+}
+
 Order *
 order_read(const Companion *orders, const char *id, OrderLock lock)
 {
@@ -132,6 +144,8 @@ order_read(const Companion *orders, const char *id, OrderLock lock)
 	order->id = id;
 	order->state = parse_state(id, TextDatumGetCString(result_datum(0, 1)));
 	order->lines = lines_from_record(DatumGetJsonbP(result_datum(0, 2)));
+	if (orders->access == ACCESS_WRITE && has_old_format(order))
+		format_report_old_orders(orders->catalog);
 	if (!result_is_null(0, 3))
 		order->hold = DatumGetIntervalP(result_datum(0, 3));
 	if (!result_is_null(0, 4))

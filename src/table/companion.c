@@ -112,6 +112,12 @@ companion_open(const Catalog *catalog, const char *kind, Access access)
 	return companion;
 }
 
+bool
+companion_exists(const Catalog *catalog, const char *kind)
+{
+	return OidIsValid(look_up(catalog, kind));
+}
+
 uint64
 companion_run(const Companion *companion, const char *sql, const Args *args)
 {

@@ -49,6 +49,7 @@ typedef struct FormerRole
 /* companion.c: "kind" is one of sku_store.companion_kinds() */
 extern Companion *companion_open(const Catalog *catalog, const char *kind,
 								 Access access);
+extern bool companion_exists(const Catalog *catalog, const char *kind);
 extern uint64 companion_run(const Companion *companion, const char *sql,
 							const Args *args);
 

@@ -15,6 +15,7 @@
 
 #include "support/alarm.h"
 #include "support/call.h"
+#include "support/citus.h"
 #include "support/version.h"
 #include "table/companion.h"
 #include "table/format.h"
@@ -44,6 +45,44 @@ format_require(Relation table)
 		settings->format < CATALOG_FORMAT ?
 			errhint("SELECT sku_store.upgrade_catalog(%s);", quote_literal_cstr(name)) :
 			errhint("Install the later version of sku_store that stored it."));
+}
+
+void
+format_report_old_orders(const Catalog *catalog)
+{
+	ereport(
+		ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+		errmsg("catalog %s has orders that an earlier version stored", catalog->name),
+		errhint("SELECT sku_store.upgrade_catalog(%s);",
+				quote_literal_cstr(catalog->name)));
+}
+
+/* No order can join those of the dump, so one speaks for all. */
+static bool
+first_order_is_old(const Catalog *catalog)
+{
+	const Companion *orders = companion_open(catalog, "orders", ACCESS_RECORD);
+
+	companion_run(
+		orders,
+		psprintf("SELECT lines OPERATOR(pg_catalog.@?) '$[*].identity' FROM %s"
+				 " WHERE lines OPERATOR(pg_catalog.<>) '[]'"
+				 " ORDER BY order_id LIMIT 1",
+				 orders->name),
+		&(Args){0});
+	return SPI_processed > 0 && !DatumGetBool(result_datum(0, 1));
+}
+
+/* On Citus the question would make a sale need every worker. */
+void
+format_require_data(const Catalog *catalog)
+{
+	if (likely(catalog->settings->is_data_checked))
+		return;
+	if (companion_exists(catalog, "orders") && !citus_manages(catalog->relid) &&
+		first_order_is_old(catalog))
+		format_report_old_orders(catalog);
+	unconstify(Settings *, catalog->settings)->is_data_checked = true;
 }
 
 Datum

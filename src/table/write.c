@@ -12,6 +12,7 @@
 #include "support/citus.h"
 #include "support/own_objects.h"
 #include "table/direct.h"
+#include "table/format.h"
 
 /* The write that we are making, so that its trigger can learn why. */
 typedef struct Write
@@ -145,6 +146,7 @@ catalog_move_stock(const Catalog *catalog, const char *id, const char *sku_id,
 	volatile DirectResult direct = DIRECT_DECLINED;
 	Args args = {0};
 
+	format_require_data(catalog);
 	WRITING(catalog, id,
 			direct = direct_move_stock(catalog, id, sku_id, units, result));
 	if (direct != DIRECT_DECLINED)
@@ -179,6 +181,7 @@ catalog_write_product(const Catalog *catalog, const char *id,
 	volatile bool is_written = false;
 	int64 version;
 
+	format_require_data(catalog);
 	WRITING(catalog, id, is_written = direct_write(catalog, id, locked, doc, &version));
 	if (is_written)
 		return version;

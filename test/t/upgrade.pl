@@ -152,14 +152,20 @@ sub refill
 {
 	my ($model, $data) = @_;
 	my $database = 'refilled';
-	my $sale = "SELECT decrement_stock('products', 'p1', 'p1-a')";
+	my $edit = "UPDATE products SET doc = jsonb_set(doc, '{skus,0,stock}', '77') WHERE id = 'p1'";
+	my @calls = (
+		"decrement_stock('products', 'p1', 'p1-a')",
+		q{update_skus('products', '[{"product_id": "p1", "sku_id": "p1-a", "on_hand": 77}]')},
+		"release_hold('products', 'held')");
 
 	query($node, "CREATE DATABASE $database");
 	$node->safe_psql($database, dump_of($model, '--schema-only') . $data);
 	like($node->safe_psql($database, "SELECT hint FROM check_catalog('products')"),
 		qr/upgrade_catalog/, "$database: check_catalog asks for the upgrade");
-	like(refusal($database, "BEGIN; $sale; SELECT upgrade_catalog('products'); ROLLBACK"),
-		qr/55000.*mixes orders/, "$database: which refuses after a sale");
+	like(refusal($database, "SELECT $_"), qr/55000.*earlier version.*upgrade_catalog/s, "$database: as does $_")
+	  for @calls;
+	like(refusal($database, "BEGIN; $edit; SELECT upgrade_catalog('products'); ROLLBACK"),
+		qr/55000.*mixes orders/, "$database: which refuses once plain SQL has moved stock");
 	upgrade($database);
 	return $database;
 }
