@@ -49,6 +49,16 @@ step s_import
 {
 	SELECT sku_store.import('tinted', E'product_id,sku,tint,price,stock\nd,s,Gray,5,unlimited') -> 'created' AS created;
 }
+step s_count
+{
+	SELECT sku_store.count_products('tinted', jsonb_build_object('skus.attrs.tint', 'gray'));
+}
+step s_edit_all
+{
+	SELECT modified_count FROM sku_store.update_many('tinted',
+		jsonb_build_object('skus.attrs.tint', 'gray'),
+		jsonb_build_object('$set', jsonb_build_object('skus.$.price', 7)));
+}
 step s_sell_a { SELECT outcome FROM sku_store.decrement_stock('tinted', 'a', 's'); }
 step s_sell_b { SELECT outcome FROM sku_store.decrement_stock('tinted', 'b', 's'); }
 step s_sell_c { SELECT outcome FROM sku_store.decrement_stock('tinted', 'c', 's'); }
@@ -65,6 +75,10 @@ permutation m_begin m_merge s_create m_rollback s_commit m_show
 permutation s_snapshot m_begin m_merge s_import m_commit s_commit m_show
 permutation m_begin m_merge s_reprice m_commit s_commit m_show
 permutation m_begin m_merge s_edit m_commit s_commit m_show
+
+# A search or an update that began before the merge committed misses nothing.
+permutation s_snapshot s_count m_merge s_count s_commit
+permutation m_begin m_merge s_edit_all m_commit s_commit m_show
 
 # Other products are not held up, and a sale that waits is made.
 permutation m_begin m_merge s_sell_c s_other s_sell_a m_commit s_commit m_show
