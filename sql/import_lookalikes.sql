@@ -19,6 +19,10 @@ SELECT follow(E'id,price,Availability,Vorrat,Rating\npeg,4,in stock,6,5');
 SELECT follow('{"id": "peg", "price": 4, "status": "In stock", "shelf": 6, "__v": 0}');
 SELECT fresh(E'id,price,In stock,Bay,Vorrat\npeg,4,yes,2,6');
 SELECT follow(E'id,price,In stock,Bay\npeg,4,yes,2', '{"untracked": true}');
+SELECT follow(E'id,price,In stock,Net qty\npeg,4,yes,6');
+SELECT fresh(E'id,price,In stock,Vorrat\npeg,4,yes,6\npin,4,yes,ask us');
+SELECT fresh(E'id,price,In stock,Shelf\npeg,4,yes,10+\npin,4,yes,3 pcs');
+SELECT fresh(E'id,price,In stock,Qty on shelf\npeg,4,yes,plenty\npin,4,yes,few');
 
 -- 0 and 1 may be units.
 SELECT follow(E'id,price,Available\npeg,4,1\npin,4,0');
@@ -37,6 +41,8 @@ SELECT fresh(E'id,price,Dozens\npeg,4,6', '{"fields": {"stock": {"from": "Dozens
 -- Other ways to say "do not sell".  A brand's flag is not the product's.
 SELECT follow('{"id": "peg", "price": 4, "stock": 6, "deletedAt": {"$date": "2020-05-01T00:00:00Z"}}
 {"id": "pin", "price": 4, "stock": 6, "deletedAt": null}');
+SELECT follow('{"id": "peg", "deletedAt": "2020-05-01", "skus": [{"sku_id": "p", "price": 4, "stock": 6, "status": "in_stock"}]}
+{"id": "pin", "deletedAt": null, "skus": [{"sku_id": "q", "price": 4, "stock": 6, "status": "in_stock"}]}');
 SELECT follow(E'id,price,stock,Archived on\npeg,4,6,2020-05-01\npin,4,6,NULL\npot,4,6,0000-00-00 00:00:00\npan,4,6,');
 SELECT follow('{"id": "peg", "price": 4, "stock": 6, "publishedAt": null}
 {"id": "pin", "price": 4, "stock": 6, "publishedAt": "2020-05-01"}');
@@ -50,10 +56,24 @@ SELECT follow(E'id,price,stock,Qty allocated\npeg,4,6,2\npin,4,1,3');
 SELECT follow(E'id,price,stock,Reserved\npeg,4,6,2', '{"fields": {"reserved": "Reserved"}}');
 SELECT follow(E'id,price,stock,Reserved\npeg,4,6,2', '{"fields": {"reserved": null}}');
 SELECT follow('{"id": "peg", "price": 4, "inventory": {"quantity": 6, "reserved": 2}}');
-SELECT fresh(E'id,price,Stock Leeds,Stock York,Reserved\npeg,4,6,1,2');
+SELECT follow(E'id,price,Stock Leeds,Stock York,Reserved\npeg,4,1,6,2');
+SELECT follow(E'id,price,Stock Leeds,Stock York,Reserved Leeds,York reserved\npeg,4,6,3,2,1');
+SELECT follow('{"id": "peg", "price": 4, "levels": [{"site": "a", "qty": 6, "reserved": 2}, {"site": "b", "qty": 3, "reserved": 1}]}');
+
+-- Where the catalog has locations, reserved units must name theirs.
+SELECT sku_store.create_catalog('sites');
+SELECT FROM sku_store.configure_catalog('sites', '{"locations": ["leeds", "york"]}');
+\set sites 'id,price,Leeds,York,Held\npeg,4,6,3,2'
+SELECT sku_store.import('sites', :'sites',
+  '{"fields": {"stock.leeds": "Leeds", "stock.york": "York", "reserved": "Held"}}');
+SELECT sku_store.import('sites', :'sites',
+  '{"fields": {"stock.leeds": "Leeds", "stock.york": "York", "reserved.york": "Held"}}') -> 'created';
+SELECT doc #> '{skus,0,stock}' FROM sites;
 
 -- A warehouse is no attribute.
 SELECT follow(E'id,sku,price,warehouse,stock\npeg,p,4,Leeds,6\npeg,p,4,York,1');
+SELECT fresh(E'id,sku,price,site,stock,status\npeg,p,4,Leeds,6,active\npeg,p,5,York,1,\npin,q,4,Leeds,6,active\npin,q,4,York,1,draft',
+  '{"fields": {"location": "site"}}');
 
 -- Sales under plain names.
 SELECT follow(E'id,price,stock,Sale\npeg,4,6,3');

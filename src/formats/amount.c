@@ -244,3 +244,32 @@ amount_read(AmountStyle *style, const char *text, AmountKind kind, Numeric *resu
 	*result = to_numeric(&written, mark);
 	return assumed ? AMOUNT_ASSUMED : AMOUNT_OK;
 }
+
+Numeric
+amount_divide(Numeric number, int divisor)
+{
+	number = numeric_div_opt_error(number, int64_to_numeric(divisor), NULL);
+	return DatumGetNumeric(
+		DirectFunctionCall1(numeric_trim_scale, NumericGetDatum(number)));
+}
+
+Numeric
+amount_round(Numeric number, int decimals)
+{
+	return DatumGetNumeric(DirectFunctionCall2(numeric_round, NumericGetDatum(number),
+											   Int32GetDatum(decimals)));
+}
+
+Numeric
+amount_less(Numeric number, Numeric off, bool is_percent)
+{
+	if (is_percent)
+		off = numeric_mul_opt_error(numeric_mul_opt_error(off, number, NULL),
+									int64_div_fast_to_numeric(1, 2), NULL);
+	return numeric_sub_opt_error(number, off, NULL);
+}
+
+const char *const amount_problems[] = {
+	[AMOUNT_INVALID] = "is not a number",
+	[AMOUNT_AMBIGUOUS] = "is ambiguous: it may have decimals or a thousands separator",
+	[AMOUNT_OTHER_CURRENCY] = "is in another currency than earlier prices"};

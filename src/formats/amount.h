@@ -35,6 +35,8 @@ typedef enum AmountKind
 	AMOUNT_COUNT  /* is expected to be whole */
 } AmountKind;
 
+extern const char *const amount_problems[]; /* by result: the end of a sentence */
+
 /* Notes which decimal mark the text proves, if any. */
 extern void amount_observe(AmountStyle *style, const char *text);
 
@@ -42,6 +44,9 @@ extern void amount_observe(AmountStyle *style, const char *text);
 extern AmountResult amount_read(AmountStyle *style, const char *text, AmountKind kind,
 								Numeric *result);
 
+extern Numeric amount_divide(Numeric number, int divisor); /* without trailing zeros */
+extern Numeric amount_less(Numeric number, Numeric off, bool is_percent);
+extern Numeric amount_round(Numeric number, int decimals);
 extern int amount_compare(Numeric a, Numeric b);
 extern bool amount_is_zero(Numeric number); /* false for NULL */
 

@@ -11,9 +11,11 @@
 #include "formats/cell.h"
 #include "formats/csv.h"
 #include "formats/json_parse.h"
+#include "formats/value.h"
 
 #define DIGITS "0123456789"
 #define SPACES " \t\r\n"
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
 
 /* Spreadsheets show longer numbers with an exponent, and save them so. */
 #define MAX_PLAIN_DIGITS 11
@@ -151,4 +153,48 @@ cell_list(const char *text, char separator)
 		item += len;
 	}
 	return list;
+}
+
+static bool
+starts_pair(const char *text)
+{
+	size_t len = strspn(text, NAME_CHARACTERS);
+
+	return len > 0 && text[len] == '=';
+}
+
+/* A value may itself contain "," and "|", with or without quotes around it. */
+JsonbValue
+cell_pairs(const char **text)
+{
+	JsonbValue pairs = jv_object();
+	const char *next = *text;
+
+	while (starts_pair(next))
+	{
+		const char *name = next;
+		const char *value = strchr(name, '=') + 1;
+		bool in_quotes = false;
+		int margin;
+
+		for (next = value; *next != '\0'; next++)
+		{
+			in_quotes ^= *next == '"' && *value == '"';
+			if (!in_quotes && (*next == ',' || *next == '|') &&
+				starts_pair(next + 1 + (next[1] == ' ')))
+				break;
+		}
+		margin = next - value > 1 && *value == '"' && next[-1] == '"';
+		value_add_listed(
+			&pairs, jv_string_len(name, (int) (value - 1 - name)),
+			jv_string_len(value + margin, (int) (next - value) - 2 * margin));
+		if (*next == '\0')
+			break;
+		*text = next;
+		next += 1 + (next[1] == ' ');
+		if (**text == '|')
+			break;
+	}
+	*text = next;
+	return pairs;
 }

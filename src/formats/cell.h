@@ -8,6 +8,29 @@
 #include "formats/amount.h"
 #include "jsonb/jv.h"
 
+typedef enum Truth
+{
+	UNSAID,
+	SAYS_NO,
+	SAYS_YES
+} Truth;
+
+/* How a cell is read. */
+typedef enum CellType
+{
+	AS_VALUE, /* a number or a boolean, if it plainly is one */
+	AS_JSON,
+	AS_TEXT,
+	AS_ESCAPED_TEXT, /* with \n for a line end */
+	AS_CODE,
+	AS_MONEY,
+	AS_LIST, /* between commas, or another separator */
+	AS_ONE_OR_LIST,
+	AS_ELEMENT, /* of a list that several rows or columns fill */
+	AS_GRAMS,
+	AS_WEIGHT /* in the unit that the header has in brackets */
+} CellType;
+
 /*
  * The text, after an apostrophe if it could be taken for something else.  In a
  * "typed" column that includes every number and JSON value.
@@ -31,5 +54,19 @@ extern bool cell_is_spoilt_code(const char *text);
 
 /* The strings between separators; one after a backslash is text. */
 extern JsonbValue cell_list(const char *text, char separator);
+
+/* Reads "a=1,b=2" from *text, up to the end, or past the "|" before more of them. */
+extern JsonbValue cell_pairs(const char **text);
+
+/* A measure that is no number stays text, and so does money.  "separator" may be 0. */
+extern JsonbValue cell_read(const char *cell, CellType type, char separator,
+							AmountStyle *style);
+
+/* "kg" for a weight under "Weight (kg)"; or NULL. */
+extern const char *cell_unit(CellType type, const char *header);
+
+/* "yes" and "no" are more words for that, or NULL.  With "is_date", any date is yes. */
+extern Truth cell_truth(JsonbValue value, const char *yes, const char *no,
+						bool is_date);
 
 #endif /* SKU_STORE_CELL_H */

@@ -4,8 +4,11 @@
  */
 #include "postgres.h"
 
+#include "access/xact.h"
+#include "catalog/pg_type.h"
 #include "common/string.h"
 #include "utils/datetime.h"
+#include "utils/json.h"
 
 #include "formats/moment.h"
 #include "support/compat.h"
@@ -73,8 +76,9 @@ moment_observe(DayOrder *order, const char *text)
 	order->month_first |= parts[1] > MONTHS_PER_YEAR;
 }
 
-bool
-moment_read(const DayOrder *order, const char *text, bool is_end, TimestampTz *earliest,
+/* The earliest and the latest moment that the text can mean. */
+static bool
+read_bounds(const DayOrder *order, const char *text, bool is_end, TimestampTz *earliest,
 			TimestampTz *latest)
 {
 	size_t digits = strspn(text, DIGITS);
@@ -101,4 +105,28 @@ moment_read(const DayOrder *order, const char *text, bool is_end, TimestampTz *e
 			add_reading(year, parts[1], parts[0], time, earliest, latest);
 	}
 	return *earliest <= *latest;
+}
+
+bool
+moment_read(const DayOrder *order, const char *text, bool is_end, TimestampTz *moment)
+{
+	TimestampTz earliest;
+	TimestampTz latest;
+
+	*moment = is_end ? DT_NOEND : DT_NOBEGIN;
+	if (*text == '\0' || strncmp(text, "0000-00-00", strlen("0000-00-00")) == 0)
+		return true;
+	if (!read_bounds(order, text, is_end, &earliest, &latest) ||
+		(earliest != latest && latest > GetCurrentStatementStartTimestamp()))
+		return false;
+	if (is_end || earliest == latest)
+		*moment = latest;
+	return true;
+}
+
+char *
+moment_write(TimestampTz moment)
+{
+	return psprintf(
+		"%sZ", JsonEncodeDateTime(NULL, TimestampGetDatum(moment), TIMESTAMPOID, NULL));
 }

@@ -17,11 +17,13 @@ typedef struct DayOrder
 extern void moment_observe(DayOrder *order, const char *text);
 
 /*
- * The earliest and the latest moment that the text can mean, which differ while the
- * order is in doubt.  A date without a time is its day's start, or if "is_end", its
- * end.
+ * A date without a time is its day's start, or if "is_end", its end.  For a blank date,
+ * that is DT_NOBEGIN or DT_NOEND.  The order of day and month may be in doubt only if
+ * either way the date has passed.
  */
 extern bool moment_read(const DayOrder *order, const char *text, bool is_end,
-						TimestampTz *earliest, TimestampTz *latest);
+						TimestampTz *moment);
+
+extern char *moment_write(TimestampTz moment); /* as ISO 8601, in UTC */
 
 #endif /* SKU_STORE_MOMENT_H */

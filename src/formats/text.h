@@ -8,6 +8,13 @@
 #define MEGABYTE (1024 * 1024)
 #define UTF8_MARK "\xEF\xBB\xBF"
 
+/* Errors that end the reading of a file */
+#define refuse(code, hint, ...)                                                        \
+	ereport(ERROR, errcode(code), errmsg(__VA_ARGS__), errhint("%s", hint))
+#define refuse_file(...) refuse(ERRCODE_BAD_COPY_FILE_FORMAT, __VA_ARGS__)
+#define refuse_size(...) refuse(ERRCODE_PROGRAM_LIMIT_EXCEEDED, __VA_ARGS__)
+#define refuse_option(...) refuse(ERRCODE_INVALID_PARAMETER_VALUE, __VA_ARGS__)
+
 /* Valid UTF-8, without a terminator. */
 typedef struct FileText
 {

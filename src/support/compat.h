@@ -20,6 +20,25 @@
 #define pg_noreturn pg_attribute_noreturn()
 #endif
 
+/* The next of a sort's datums, none of which is null; needs utils/tuplesort.h. */
+#if PG_VERSION_NUM >= 160000
+#define compat_tuplesort_copy_datum(sort, datum)                                       \
+	tuplesort_getdatum(sort, true, true, datum, &(bool){false}, NULL)
+#else
+#define compat_tuplesort_copy_datum(sort, datum)                                       \
+	tuplesort_getdatum(sort, true, datum, &(bool){false}, NULL)
+#endif
+
+/* A loop over a List of pointers that declares its own variable */
+#if PG_VERSION_NUM < 170000
+#define foreach_ptr(type, var, list)                                                   \
+	for (type *var = NULL, **var##__once = &var; var##__once; var##__once = NULL)      \
+		for (ForEachState var##__state = {list, 0};                                    \
+			 var##__state.i < list_length(var##__state.l) &&                           \
+			 (var = list_nth(var##__state.l, var##__state.i), true);                   \
+			 var##__state.i++)
+#endif
+
 /* A lexer of UTF-8 that also decodes strings; needs common/jsonapi.h. */
 #if PG_VERSION_NUM >= 170000
 #define compat_json_lexer(text, len)                                                   \

@@ -66,4 +66,14 @@ MAPPED_OPTIONS = [
             "hidden": None,
         },
     },
+    {
+        "learn": True,
+        "untracked": True,
+        "on_error": "skip",
+        "fields": {
+            "price": [{"from": name, "divide_by": 100} for name in ("price", "Retail")],
+            "sale_price": {"from": "Promo price", "divide_by": 7},
+            "reserved.york": "Stock Leeds",
+        },
+    },
 ]

@@ -5,13 +5,13 @@
 #ifndef SKU_STORE_DRAFT_H
 #define SKU_STORE_DRAFT_H
 
+#include "formats/cell.h"
 #include "import/draft/report.h"
 
 /* What a file says of a SKU to which it gives no quantity. */
 typedef enum Uncounted
 {
 	UNCOUNTED_NOTHING,
-	UNCOUNTED_TRACKED,
 	UNCOUNTED_SHARED,	 /* its product has one quantity for all of its SKUs */
 	UNCOUNTED_AVAILABLE, /* whether it can be had, which leaves a new SKU untracked */
 	UNCOUNTED_EXPORTED	 /* the same, and as export() writes an untracked SKU */
@@ -26,11 +26,10 @@ typedef struct SkuNote
 	int32 safety_stock;	   /* or NOT_GIVEN */
 	int32 backorder_limit; /* or NOT_GIVEN */
 	Uncounted uncounted;
-	bool has_location; /* so it may have more rows */
-	bool says_backorders;
-	bool is_backordered; /* the file sells it beyond its stock */
-	bool has_only_sale;	 /* its price is a sale's, and the file has no regular one */
-	bool has_made_id;	 /* for want of a code */
+	Truth backorders;	/* does the file sell it beyond its stock? */
+	bool has_location;	/* so it may have more rows */
+	bool has_only_sale; /* its price is a sale's, and the file has no regular one */
+	bool has_made_id;	/* for want of a code */
 } SkuNote;
 
 /*
@@ -40,7 +39,8 @@ typedef struct SkuNote
 typedef struct Draft
 {
 	Report *report;
-	Origin origin;
+	int line;
+	const char *id; /* or NULL */
 	JsonbValue doc;
 	List *notes; /* of SkuNote *; it may end early, if the rest have nothing to note */
 	List *hoisted; /* of char *: the fields that came from all of its SKUs */
@@ -48,17 +48,31 @@ typedef struct Draft
 	bool is_of_codes; /* its rows named SKUs, and no product */
 } Draft;
 
-/* draft.c */
-extern bool draft_is_blank(const JsonbValue *value); /* which may be NULL */
+/* A fault keeps the product out. */
+#define draft_fault(draft, line, hint, ...)                                            \
+	((draft)->faulty = true,                                                           \
+	 report_add((draft)->report, &(draft)->report->errors,                             \
+				(Remark){line, (draft)->id, psprintf(__VA_ARGS__), hint}))
+#define draft_warn(draft, line, ...)                                                   \
+	report_warning((draft)->report, line, (draft)->id, __VA_ARGS__)
+
+/* Its "skus", or NULL; whether that is an array; how many it has, and one of them. */
+#define draft_skus(draft) jv_edit_field(&(draft)->doc, "skus")
+#define draft_has_list(draft) (draft_skus(draft) && jv_is_array(draft_skus(draft)))
+#define draft_count(draft) value_count(draft_skus(draft))
+#define draft_sku(draft, index) jv_edit_element(draft_skus(draft), index)
+
+/* Is false, as a layout's "build" is for what is no product. */
+#define draft_leave_out(draft, type)                                                   \
+	(draft_warn(                                                                       \
+		 draft, (draft)->line,                                                         \
+		 "the %s product was left out, because it has no SKU of its own to sell",      \
+		 type),                                                                        \
+	 false)
+
 extern bool draft_has_attrs(const JsonbValue *sku);
 extern SkuNote draft_note(const Draft *draft, int sku_index);
 extern SkuNote *draft_edit_note(Draft *draft, int sku_index);
-extern Origin draft_sku_origin(const Draft *draft, int sku_index);
-extern JsonbValue *draft_skus(Draft *draft); /* an open array, or NULL */
-extern void draft_fault(Draft *draft, int line, const char *hint, const char *format,
-						...) pg_attribute_printf(4, 5);
 extern void draft_hoist_shared_fields(Draft *draft);
-extern void draft_lower_fields(Draft *draft, const List *names);
-extern void draft_add_listed(JsonbValue *pairs, JsonbValue name, JsonbValue value);
 
 #endif /* SKU_STORE_DRAFT_H */

@@ -8,81 +8,35 @@
 
 #define MAX_LISTED 10000
 #define MAX_RAISED 100
-
-typedef struct Remark
-{
-	Origin origin;
-	int sequence;
-	char *message;
-	char *hint; /* or NULL */
-} Remark;
+#define USUAL_ADVICE                                                                   \
+	"The option \"on_error\": \"skip\" leaves out the bad products, and \"learn\": true defines missing attributes and values."
 
 void
-report_init(Report *report)
+report_add(Report *report, Remarks *remarks, Remark remark)
 {
-	*report =
-		(Report){.context = CurrentMemoryContext, .said_once = string_map_create()};
-}
+	MemoryContext caller = MemoryContextSwitchTo(report->context);
+	const char *id = remark.product;
 
-static void
-add_remark(Report *report, Remarks *remarks, Origin origin, const char *message,
-		   const char *hint)
-{
-	MemoryContext caller;
-	Remark *remark;
-
-	if (remarks->count++ >= MAX_LISTED)
-		return;
-
-	caller = MemoryContextSwitchTo(report->context);
-	if (origin.product != NULL)
-		origin.product = strlen(origin.product) > MAX_ID_BYTES ?
-							 clipped(origin.product) :
-							 pstrdup(origin.product);
-	remark = palloc(sizeof(Remark));
-	*remark = (Remark){.origin = origin,
-					   .sequence = list_length(remarks->listed),
-					   .message = pstrdup(message),
-					   .hint = hint != NULL ? pstrdup(hint) : NULL};
-	remarks->listed = lappend(remarks->listed, remark);
+	if (remarks->count++ < MAX_LISTED)
+	{
+		if (id != NULL)
+			id = strlen(id) > MAX_ID_BYTES ? clipped(id) : pstrdup(id);
+		remarks->listed = lappend(
+			remarks->listed,
+			copy_of(Remark, remark.line, id, pstrdup(remark.message),
+					remark.hint ? pstrdup(remark.hint) : NULL, (int) remarks->count));
+	}
+	pfree(remark.message);
 	MemoryContextSwitchTo(caller);
 }
 
 void
-report_error(Report *report, Origin origin, const char *message, const char *hint)
+report_add_once(Report *report, int line, char *message)
 {
-	add_remark(report, &report->errors, origin, message, hint);
-}
-
-void
-report_warning(Report *report, Origin origin, const char *format, ...)
-{
-	char *message;
-
-	FORMAT_ARGUMENTS(message, format);
-	add_remark(report, &report->warnings, origin, message, NULL);
-	pfree(message);
-}
-
-void
-report_change(Report *report, Origin origin, const char *format, ...)
-{
-	char *message;
-
-	FORMAT_ARGUMENTS(message, format);
-	add_remark(report, &report->changes, origin, message, NULL);
-	pfree(message);
-}
-
-void
-report_once(Report *report, int line, const char *format, ...)
-{
-	char *message;
-
-	FORMAT_ARGUMENTS(message, format);
 	if ((*string_map_enter(report->said_once, message))++ == 0)
-		add_remark(report, &report->warnings, (Origin){.line = line}, message, NULL);
-	pfree(message);
+		report_add(report, &report->warnings, (Remark){line, NULL, message});
+	else
+		pfree(message);
 }
 
 static int
@@ -91,72 +45,55 @@ compare_remarks(const ListCell *a, const ListCell *b)
 	const Remark *x = lfirst(a);
 	const Remark *y = lfirst(b);
 
-	if (x->origin.line != y->origin.line)
-		return x->origin.line - y->origin.line;
-	return x->sequence - y->sequence;
-}
-
-static void
-describe_remark(StringInfo out, const Remark *remark, StringMap *hints_given)
-{
-	appendStringInfo(out, "%sLine %d", out->len > 0 ? "\n" : "", remark->origin.line);
-	if (remark->origin.product != NULL)
-		appendStringInfo(out, ", product \"%s\"", remark->origin.product);
-	appendStringInfo(out, ": %s", remark->message);
-	if (out->data[out->len - 1] != '.')
-		appendStringInfoChar(out, '.');
-	if (remark->hint != NULL && (*string_map_enter(hints_given, remark->hint))++ == 0)
-		appendStringInfo(out, " %s", remark->hint);
+	return x->line != y->line ? x->line - y->line : x->sequence - y->sequence;
 }
 
 void
 report_raise(Report *report)
 {
-	Remarks *errors = &report->errors;
+	long long count = report->errors.count;
 	StringMap *hints_given = string_map_create();
-	StringInfoData detail;
+	StringInfo detail = makeStringInfo();
 
-	initStringInfo(&detail);
-	list_sort(errors->listed, compare_remarks);
-	for (int i = 0; i < Min(errors->count, MAX_RAISED); i++)
-		describe_remark(&detail, list_nth(errors->listed, i), hints_given);
-	if (errors->count > MAX_RAISED)
-		appendStringInfo(&detail, "\nAnd %lld more.",
-						 (long long) errors->count - MAX_RAISED);
-
-	ereport(
-		ERROR, errcode(ERRCODE_CHECK_VIOLATION),
-		errmsg_plural("the file has %lld problem, so nothing was imported",
-					  "the file has %lld problems, so nothing was imported",
-					  errors->count, (long long) errors->count),
-		errdetail_internal("%s", detail.data),
-		errhint(
-			"%s",
-			report->advice != NULL ?
-				report->advice :
-				"The option \"on_error\": \"skip\" leaves out the bad products, and \"learn\": true defines missing attributes and values."));
+	list_sort(report->errors.listed, compare_remarks);
+	foreach_ptr(Remark, error, list_truncate(report->errors.listed, MAX_RAISED))
+	{
+		appendStringInfo(detail, "%sLine %d", detail->len > 0 ? "\n" : "", error->line);
+		if (error->product != NULL)
+			appendStringInfo(detail, ", product \"%s\"", error->product);
+		appendStringInfo(detail, ": %s", error->message);
+		if (detail->data[detail->len - 1] != '.')
+			appendStringInfoChar(detail, '.');
+		if (error->hint != NULL && (*string_map_enter(hints_given, error->hint))++ == 0)
+			appendStringInfo(detail, " %s", error->hint);
+	}
+	if (count > MAX_RAISED)
+		appendStringInfo(detail, "\nAnd %lld more.", count - MAX_RAISED);
+	ereport(ERROR, errcode(ERRCODE_CHECK_VIOLATION),
+			errmsg_plural("the file has %lld problem, so nothing was imported",
+						  "the file has %lld problems, so nothing was imported", count,
+						  count),
+			errdetail_internal("%s", detail->data),
+			errhint("%s", report->advice != NULL ? report->advice : USUAL_ADVICE));
 }
 
 static void
 set_remarks(JsonbValue *result, const char *name, Remarks *remarks)
 {
-	JsonbValue array = jv_array();
-	ListCell *cell;
+	JsonbValue *array = jv_set(result, name, jv_array());
 
 	list_sort(remarks->listed, compare_remarks);
-	foreach(cell, remarks->listed)
+	foreach_ptr(Remark, remark, remarks->listed)
 	{
-		const Remark *remark = lfirst(cell);
-		const char *product = remark->origin.product;
-		JsonbValue *entry = jv_append(&array, jv_object());
+		JsonbValue *entry = jv_append(array, jv_object());
 
-		jv_set(entry, "line", jv_integer(remark->origin.line));
-		jv_set(entry, "product", product != NULL ? jv_string(product) : jv_null());
+		jv_set(entry, "line", jv_integer(remark->line));
+		jv_set(entry, "product",
+			   remark->product ? jv_string(remark->product) : jv_null());
 		jv_set(entry, "message", jv_string(remark->message));
 		if (remark->hint != NULL)
 			jv_set(entry, "hint", jv_string(remark->hint));
 	}
-	jv_set(result, name, array);
 	if (remarks->count > MAX_LISTED)
 		jv_set(result, psprintf("more_%s", name),
 			   jv_integer(remarks->count - MAX_LISTED));

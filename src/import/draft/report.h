@@ -5,18 +5,24 @@
 #ifndef SKU_STORE_REPORT_H
 #define SKU_STORE_REPORT_H
 
-#include "nodes/pg_list.h"
+#include "miscadmin.h"
 
 #include "document/product.h"
+#include "formats/column.h"
 #include "formats/text.h"
-#include "support/string_map.h"
 
-/* Where in the file something is. */
-typedef struct Origin
+/* A new struct with those members. */
+#define copy_of(type, ...)                                                             \
+	((type *) memcpy(palloc(sizeof(type)), &(type){__VA_ARGS__}, sizeof(type)))
+
+typedef struct Remark
 {
 	int line;
 	const char *product; /* or NULL */
-} Origin;
+	char *message;
+	const char *hint; /* or NULL */
+	int sequence;
+} Remark;
 
 typedef struct Remarks
 {
@@ -45,37 +51,23 @@ typedef struct Report
 	const char *advice; /* for the hint of the error, or NULL */
 } Report;
 
-extern void report_init(Report *report);
-extern void report_error(Report *report, Origin origin, const char *message,
-						 const char *hint);
-extern void report_warning(Report *report, Origin origin, const char *format, ...)
-	pg_attribute_printf(3, 4);
-extern void report_change(Report *report, Origin origin, const char *format, ...)
-	pg_attribute_printf(3, 4);
+/* These free the message. */
+extern void report_add(Report *report, Remarks *remarks, Remark remark);
+extern void report_add_once(Report *report, int line, char *message);
+
+#define report_warning(report, line, product, ...)                                     \
+	report_add(report, &(report)->warnings,                                            \
+			   (Remark){line, product, psprintf(__VA_ARGS__)})
+
+#define report_change(draft, line, ...)                                                \
+	report_add((draft)->report, &(draft)->report->changes,                             \
+			   (Remark){line, (draft)->id, psprintf(__VA_ARGS__)})
 
 /* A warning about the whole file, listed where it first applies. */
-extern void report_once(Report *report, int line, const char *format, ...)
-	pg_attribute_printf(3, 4);
+#define report_once(report, line, ...)                                                 \
+	report_add_once(report, line, psprintf(__VA_ARGS__))
 
 pg_noreturn extern void report_raise(Report *report);
 extern Jsonb *report_to_jsonb(Report *report);
-
-/* Sets the char pointer "result" to a printf-like function's formatted arguments. */
-#define FORMAT_ARGUMENTS(result, format)                                               \
-	do                                                                                 \
-	{                                                                                  \
-		StringInfoData buffer_;                                                        \
-		int needed_ = 0;                                                               \
-		initStringInfo(&buffer_);                                                      \
-		do                                                                             \
-		{                                                                              \
-			va_list arguments_;                                                        \
-			enlargeStringInfo(&buffer_, needed_);                                      \
-			va_start(arguments_, format);                                              \
-			needed_ = appendStringInfoVA(&buffer_, format, arguments_);                \
-			va_end(arguments_);                                                        \
-		} while (needed_ != 0);                                                        \
-		(result) = buffer_.data;                                                       \
-	} while (0)
 
 #endif /* SKU_STORE_REPORT_H */

@@ -5,51 +5,50 @@
 #ifndef SKU_STORE_IMPORT_FORMAT_H
 #define SKU_STORE_IMPORT_FORMAT_H
 
-/* What a column can be for.  given.c has the names that the option "fields" uses. */
+#include "formats/cell.h"
+
+/* What a column can be for, and the name for that in the option "fields". */
+#define EACH_ROLE(X)                                                                   \
+	X(ROLE_NONE, NULL)                                                                 \
+	X(ROLE_ID, "_id")                                                                  \
+	X(ROLE_SKUS, "skus")                                                               \
+	X(ROLE_CODE, "sku_id")                                                             \
+	X(ROLE_PRICE, "price")                                                             \
+	X(ROLE_STOCK, "stock")                                                             \
+	X(ROLE_RESERVED, "reserved") /* units on hand that are not for sale */             \
+	X(ROLE_LOCATION, "location")                                                       \
+	X(ROLE_SAFETY_STOCK, "safety_stock")                                               \
+	X(ROLE_BACKORDER_LIMIT, "backorder_limit")                                         \
+	X(ROLE_TRACKED, "tracked")                                                         \
+	X(ROLE_BACKORDER, "backorder")                                                     \
+	X(ROLE_STATUS, "status")                                                           \
+	X(ROLE_PUBLISHED, "published")                                                     \
+	X(ROLE_HIDDEN, "hidden")                                                           \
+	X(ROLE_AVAILABLE, "available")                                                     \
+	X(ROLE_SOLD_OUT, "sold_out")                                                       \
+	X(ROLE_SALE_PRICE, "sale_price")                                                   \
+	X(ROLE_DISCOUNT, "discount_amount")                                                \
+	X(ROLE_DISCOUNT_PERCENT, "discount_percent")                                       \
+	X(ROLE_SALE_START, "sale_starts")                                                  \
+	X(ROLE_SALE_END, "sale_ends")                                                      \
+	X(ROLE_SALE_PERIOD, "sale_period")                                                 \
+	X(ROLE_ON_SALE, "on_sale")                                                         \
+	X(ROLE_ATTR, "attrs")                                                              \
+	X(ROLE_FIELD, NULL)                                                                \
+	/* Only some layouts have a use for these. */                                      \
+	X(ROLE_TYPE, "type")                                                               \
+	X(ROLE_PARENT, "parent")                                                           \
+	X(ROLE_CHILDREN, NULL)                                                             \
+	X(ROLE_STORE_VIEW, NULL)                                                           \
+	X(ROLE_PAIRS, NULL)                                                                \
+	X(ROLE_IMAGE_ALT, NULL)                                                            \
+	X(ROLE_IGNORED, NULL)
+
+#define ROLE_CONSTANT(role, name) role,
 typedef enum Role
 {
-	ROLE_ID,
-	ROLE_SKUS,
-	ROLE_CODE,
-	ROLE_PRICE,
-
-	ROLE_STOCK,
-	ROLE_RESERVED, /* units on hand that are not for sale */
-	ROLE_LOCATION,
-	ROLE_SAFETY_STOCK,
-	ROLE_BACKORDER_LIMIT,
-	ROLE_TRACKED,
-	ROLE_BACKORDER,
-
-	ROLE_STATUS,
-	ROLE_PUBLISHED,
-	ROLE_HIDDEN,
-	ROLE_AVAILABLE,
-	ROLE_SOLD_OUT,
-
-	ROLE_SALE_PRICE,
-	ROLE_DISCOUNT,
-	ROLE_DISCOUNT_PERCENT,
-	ROLE_SALE_START,
-	ROLE_SALE_END,
-	ROLE_SALE_PERIOD,
-	ROLE_ON_SALE,
-
-	ROLE_ATTR,
-	ROLE_FIELD,
-
-	/* Only some layouts have a use for these. */
-	ROLE_TYPE,
-	ROLE_PARENT,
-	ROLE_CHILDREN,
-	ROLE_STORE_VIEW,
-	ROLE_PAIRS,
-	ROLE_IMAGE_ALT,
-
-	ROLE_IGNORED
+	EACH_ROLE(ROLE_CONSTANT) ROLES
 } Role;
-
-#define ROLES (ROLE_IGNORED + 1)
 
 /* Do all columns in the role count, and not just the best? */
 static inline bool
@@ -59,19 +58,11 @@ role_takes_many(Role role)
 		   role == ROLE_ATTR || role == ROLE_FIELD || role == ROLE_IGNORED;
 }
 
-/* How the text for a ROLE_FIELD is read. */
-typedef enum FieldType
+static inline bool
+role_is_money(Role role)
 {
-	AS_VALUE, /* a number or a boolean, if it plainly is one */
-	AS_JSON,
-	AS_TEXT,
-	AS_CODE,
-	AS_MONEY,
-	AS_LIST,	/* between commas, or the format's separator */
-	AS_ELEMENT, /* of a list that several rows or columns fill */
-	AS_GRAMS,
-	AS_WEIGHT /* in the unit that the header has in brackets */
-} FieldType;
+	return role == ROLE_PRICE || role == ROLE_SALE_PRICE || role == ROLE_DISCOUNT;
+}
 
 typedef enum SpecFlag
 {
@@ -91,7 +82,7 @@ typedef enum SpecFlag
 } SpecFlag;
 
 /*
- * Lists of names stand between "|", the best first, as naming_compact() spells them:
+ * Lists of names stand between "|", the best first, as name_compact() spells them:
  * in lower case and run together, with "#" for a number.  A "*" at the end stands for
  * any more words, which in a column of stock name its location.
  */
@@ -102,7 +93,7 @@ typedef struct Spec
 	const char *names;
 	int flags;
 	const char *field; /* of ours, or the attribute */
-	FieldType type;
+	CellType type;	   /* of a field */
 
 	/* The column with each value's attribute or location. */
 	const char *named_by;
@@ -115,15 +106,15 @@ typedef struct Spec
 	const char *no;
 } Spec;
 
-/* How the rows or objects of a file make products. */
+/* How a file makes products.  Those after JSON know by themselves what the id is. */
 typedef enum Layout
 {
 	LAYOUT_ROWS, /* a row for each SKU */
+	LAYOUT_JSON,
 	LAYOUT_FEED,
 	LAYOUT_SHOPIFY,
 	LAYOUT_WOOCOMMERCE,
-	LAYOUT_MAGENTO,
-	LAYOUT_JSON
+	LAYOUT_MAGENTO
 } Layout;
 
 typedef enum FormatFlag
@@ -151,23 +142,22 @@ typedef struct Format
 	char separator;		/* of a list in one cell */
 	const char *remark; /* a warning for each such file */
 	const char *trap;	/* why the format is refused; or NULL */
-	const char *advice;
+	const char *advice; /* or NULL, to make a plain sheet of it */
 } Format;
+
+/* Do the usual names for the role apply in the format? */
+static inline bool
+format_borrows(const Format *format, Role role)
+{
+	int needed = role >= ROLE_PRICE && role <= ROLE_ON_SALE ? USUAL_TERMS : USUAL_NAMES;
+
+	return (format->flags & needed) == needed;
+}
 
 /* platforms.c: in the order of detection, and ending with a NULL name */
 extern const Format formats[];
 
 /* usual.c */
 extern const Spec usual_specs[];
-
-/* woocommerce.c */
-#define WOOCOMMERCE_TYPE "type|类型|typ|tipo|тип|tür"
-#define WOOCOMMERCE_ID "id|kimlik"
-#define WOOCOMMERCE_CODE "sku|ugs|artikelnummer|артикул|stokkodusku"
-#define WOOCOMMERCE_PRICE                                                              \
-	"regularprice|常规售价|tarifrégulier|regulärerpreis|preço|preçonormal|"    \
-	"базоваяцена|precionormal|normalfiyat"
-
-extern const Spec woocommerce_specs[];
 
 #endif /* SKU_STORE_IMPORT_FORMAT_H */

@@ -9,43 +9,28 @@
 #ifndef SKU_STORE_MAPPING_H
 #define SKU_STORE_MAPPING_H
 
-#include "formats/amount.h"
+#include "formats/cell.h"
 #include "formats/moment.h"
+#include "formats/sheet.h"
+#include "import/draft/draft.h"
 #include "import/draft/naming.h"
-#include "import/draft/report.h"
 #include "import/mapping/format.h"
 
-/* A sheet's column, or a path in JSON such as "variants[].price.amount". */
-typedef struct Column
+/* The rows of a sheet, the products of JSON, or the variants in one of their lists. */
+typedef struct Level
 {
-	const char *path;
-	const char *name;  /* the end of the path, from its product or variant on */
-	const char *key;   /* the name as a Spec spells it */
-	const char *bare;  /* the same without a unit in brackets */
-	const char *words; /* the name's, between "_"; or NULL */
-	int number;		   /* in the name */
-	int index;		   /* of its cells */
-	const char *kept_as;
-	List *samples; /* of char *: the first few different values */
-	bool has_blank;
-
-	/* In JSON */
-	struct Column *parent;
-	List *members;
-	StringMap *member_numbers; /* from 1 */
-	int64 objects;			   /* that were its values, or their elements */
-	int64 lists;			   /* of objects */
-
-	bool is_read;
-	bool is_in_doubt;
-	bool is_consumed;	/* it does not stay as a field */
-	bool is_settled;	/* the usual names and resemblances do not apply to it */
-	int64 twins_differ; /* in how many of the mapping's twins */
-} Column;
+	struct Mapping *mapping;
+	Column *list;
+	struct Level *outer; /* or NULL */
+	List *inner;		 /* of Level * */
+	List *columns;
+	List *uses[ROLES]; /* the best first */
+} Level;
 
 /* A column in a role. */
 typedef struct Use
 {
+	Level *level;
 	Role role;
 	Column *column;
 	const Spec *spec;
@@ -62,16 +47,6 @@ typedef struct Use
 	bool is_unread;		 /* a field for want of any other use */
 	bool may_be_unclear; /* beside quantities, such as "ships in 2 days" */
 } Use;
-
-/* The rows of a sheet, the products of JSON, or the variants in one of their lists. */
-typedef struct Level
-{
-	Column *list;
-	struct Level *outer; /* or NULL */
-	List *inner;		 /* of Level * */
-	List *columns;
-	List *uses[ROLES]; /* the best first */
-} Level;
 
 /* An entry of the option "fields". */
 typedef struct Given
@@ -99,23 +74,22 @@ typedef struct Wishes
 
 typedef struct Mapping
 {
-	Wishes wishes;
+	const Wishes *wishes;
 	Report *report;
+	AmountStyle amounts;
 	int line; /* of the header */
 	const Format *format;
+	bool is_json;
 	Level *top;
 	List *levels;
 	bool is_declined[ROLES];
-	AmountStyle amounts;
 	DayOrder days;
-
 	bool by_code;		 /* rows name SKUs, and no products */
 	bool has_no_ids;	 /* names or SKU codes stand in for them */
-	bool says_stock;	 /* by quantities, a tracker or availability */
 	bool may_hide_stock; /* in one of several columns */
 	int64 twins;	/* rows with the product and the attributes of an earlier one */
 	List *doubts;	/* of char *: sentences */
-	List *in_doubt; /* of char *: the names of their columns */
+	List *in_doubt; /* of Column * */
 } Mapping;
 
 /* The document's own fields, which no free field may overwrite. */
@@ -136,17 +110,8 @@ typedef struct Mapping
 #define CENT_WORDS                                                                     \
 	"cent|cents|pence|pennies|centavos|centimes|céntimos|minor|paise|fen|分_"
 
-static inline bool
-role_is_money(Role role)
-{
-	return role == ROLE_PRICE || role == ROLE_SALE_PRICE || role == ROLE_DISCOUNT;
-}
-
-static inline bool
-mapping_is_json(const Mapping *mapping)
-{
-	return mapping->format->layout == LAYOUT_JSON;
-}
+#define mapping_warn(mapping, ...)                                                     \
+	report_once((mapping)->report, (mapping)->line, __VA_ARGS__)
 
 /* The best use in the role, or NULL. */
 static inline Use *
@@ -155,60 +120,44 @@ level_use(const Level *level, Role role)
 	return level->uses[role] != NIL ? linitial(level->uses[role]) : NULL;
 }
 
-/* columns.c */
-extern Column *column_add(Column *parent, const char *name);
-extern Column *column_member(Column *parent, const JsonbValue *name, int likely);
-extern void column_rename(Column *column, const char *name);
-extern void column_sample(Column *column, const JsonbValue *value);
-extern int column_rank(const Column *column, const char *names); /* or -1 */
-extern bool column_has_word(const Column *column, const char *words);
-extern bool column_is_dated(const Column *column);
-extern bool column_is_binary(const Column *column);
-extern bool column_is_listed(const Column *column, const Level *level);
-extern Column *columns_find(List *columns, const char *names); /* or NULL */
-
-/* uses.c */
-extern Use *use_add(Mapping *mapping, Level *level, Role role, Column *column,
-					const Spec *spec);
-extern Use *use_give(Mapping *mapping, Level *level, Role role, Column *column,
-					 const char *field);
-extern void use_drop(Level *level, Use *use);
-extern Use *use_suggest(Mapping *mapping, Level *level, Role role, Column *column,
-						const char *field, const char *why);
+/* uses.c: ROLE_NONE finds any, "unwanted" are SpecFlags, and a list is of all levels */
+extern const Spec *spec_find(const Spec *specs, Role role, const Column *column,
+							 const char *field, int unwanted);
+extern Use *use_add(Level *level, Role role, Column *column, const Spec *spec);
+extern Use *use_give(Level *level, Role role, Column *column, const char *field);
+extern void use_drop(Use *use);
+extern Use *use_suggest(Level *level, Role role, Column *column, const char *why);
 extern void mapping_doubt(Mapping *mapping, Column *column, const char *why);
 extern Use *level_field(const Level *level, const char *field); /* or NULL */
 extern bool mapping_has(const Mapping *mapping, Role role);
+extern List *mapping_uses(const Mapping *mapping, Role first, Role last);
 
-/* words.c: these return false for a value that they do not know */
-extern bool words_truth(const Use *use, const JsonbValue *value, bool *truth);
-extern bool words_status(const Use *use, const JsonbValue *value, SkuStatus *status);
-extern bool words_are_of_stock(const Use *use, const JsonbValue *value);
+/* words.c */
 extern JsonbValue words_translate(const Use *use, JsonbValue value);
+extern Truth words_truth(const Use *use, JsonbValue value);
+extern bool words_status(const Use *use, JsonbValue value, SkuStatus *status);
+extern bool words_are_of_stock(const Use *use, JsonbValue value);
 
 /* given.c */
 extern bool given_parse(const JsonbValue *fields, void *list);
-extern Column *given_column(List *columns, const char *name);
 extern void given_apply(Mapping *mapping);
 extern JsonbValue given_of_mapping(const Mapping *mapping);
 
 /* levels.c */
-extern void levels_name_columns(Column *root);
+extern Level *level_add(Mapping *mapping, Column *list, Level *outer);
 extern bool level_has_skus(const Level *level);
-extern void levels_find(Mapping *mapping, Column *root);
-extern const char *levels_attr_within(const char *name); /* or NULL */
+extern const char *level_attr_within(const char *name); /* or NULL */
 
-/* decide.c */
-extern int mapping_score(const Wishes *wishes, Column *root, bool *has_key);
-extern void mapping_by_names(Mapping *mapping, Column *root, bool is_json);
+/* detect.c */
+extern Column *detect_columns(const CsvRow *header);
+extern const Format *detect_format(const Wishes *wishes, Column *root, bool is_json);
+extern int detect_header(const CsvRow *row, const void *wishes); /* a HeaderScore */
 
-/* doubts.c */
-extern bool doubts_find_key(Mapping *mapping);
-extern const char *doubts_location(const Column *column);
-extern void doubts_find(Mapping *mapping);
-extern List *doubts_likely_stock(const Mapping *mapping); /* of Column * */
-
-/* confirm.c */
+/* decide.c, doubt_identity.c, confirm.c, refuse.c */
+extern void mapping_by_names(Mapping *mapping, Column *root);
+extern bool mapping_doubt_key(Mapping *mapping);
 extern void mapping_confirm(Mapping *mapping);
+extern bool mapping_says_stock(const Mapping *mapping);
 pg_noreturn extern void mapping_refuse_silence(const Mapping *mapping);
 
 #endif /* SKU_STORE_MAPPING_H */

@@ -96,6 +96,83 @@ static const Spec shopify_json[] = {
 	 IN_VARIANT},
 	{0}};
 
+/*
+ * A WooCommerce shop exports its headers in its own language, though the cells stay
+ * English: here also Chinese, French, German, Portuguese, Russian, Spanish and Turkish.
+ */
+#define WOOCOMMERCE_TYPE "type|类型|typ|tipo|тип|tür"
+#define WOOCOMMERCE_ID "id|kimlik"
+#define WOOCOMMERCE_CODE "sku|ugs|artikelnummer|артикул|stokkodusku"
+#define WOOCOMMERCE_PRICE                                                              \
+	"regularprice|常规售价|tarifrégulier|regulärerpreis|preço|preçonormal|"    \
+	"базоваяцена|precionormal|normalfiyat"
+
+static const Spec woocommerce[] = {
+	{ROLE_ID, WOOCOMMERCE_ID},
+	{ROLE_TYPE, WOOCOMMERCE_TYPE},
+	{ROLE_CODE, WOOCOMMERCE_CODE},
+	{ROLE_PARENT,
+	 "parent|父级|übergeordnetesprodukt|ascendente|родительский|superior|ebeveyn"},
+	{ROLE_PRICE, WOOCOMMERCE_PRICE},
+	{ROLE_SALE_PRICE,
+	 "saleprice|促销价格|tarifpromo|angebotspreis|preçopromocional|"
+	 "акционнаяцена|ценараспродажи|preciorebajado|indirimlisatışfiyatı",
+	 LITERAL},
+	{ROLE_SALE_START, "datesalepricestarts|促销开始日期|datededébutdepromo|"
+					  "datumandemangebotspreisbeginnt|datadepreçopromocionalcomeçaem|"
+					  "датаначаладействияскидки|датаначаладействияпродажнойцены|"
+					  "díaenqueempiezaelpreciorebajado|indirimlifiyatınbaşladığıtarih"},
+	{ROLE_SALE_END, "datesalepriceends|促销截止日期|datedefindepromo|"
+					"datumandemangebotspreisendet|datadepreçopromocionalterminaem|"
+					"датаокончаниядействияскидки|датаокончаниядействияпродажнойцены|"
+					"díaenqueterminaelpreciorebajado|indirimlifiyatınbittiğitarih"},
+	{ROLE_STOCK, "stock|库存|bestand|lager|estoque|запасы|inventario|stok"},
+	{ROLE_AVAILABLE,
+	 "instock|有货|enstock|vorrätig|emestoque|вналичии|eninventario|existencias|stokta"},
+	{ROLE_BACKORDER,
+	 "backordersallowed|允许缺货下单|autoriserlescommandesdeproduitsenrupture|"
+	 "lieferrückständeerlaubt|sãopermitidasencomendas|permitirreservasdeproductosagotados|"
+	 "возможенлипредзаказ|yoksatmayaizin",
+	 KEPT, .yes = "notify"},
+	{ROLE_PUBLISHED,
+	 "published|已发布|publié|veröffentlicht|publicado|опубликован|yayımlanmış",
+	 .no = "-1|-1.0|2|2.0"},
+	{ROLE_PUBLISHED,
+	 "visibilityincatalog|visibilityincatalogue|在列表页可见|visibilitédanslecatalogue|"
+	 "sichtbarkeitimkatalog|visibilidadenocatálogo|видимостьвкаталоге|"
+	 "visibilidadenelcatálogo|katalogdagörünürlük",
+	 KEPT, .yes = "catalog|search"},
+	{ROLE_ATTR,
+	 "attribute#values|attribute#value|属性#值|valeursdelattribut#|attribut#werte|"
+	 "valoresdoatributo#|значенияатрибутов#|значениеяаттрибутаов#|"
+	 "valoresdelatributo#|nitelik#değerleri",
+	 .named_by =
+		 "attribute#name|属性#名称|nomdelattribut#|attribut#name|nomedoatributo#|"
+		 "названиеатрибута#|имяатрибута#|nombredelatributo#|nitelik#ismi"},
+	{ROLE_FIELD, "name|名称|nom|nome|имя|nombre|isim", OF_PRODUCT, "name", AS_TEXT},
+	{ROLE_FIELD,
+	 "description|描述|beschreibung|descrição|описание|descripción|açıklama",
+	 OF_PRODUCT, "description", AS_ESCAPED_TEXT},
+	{ROLE_FIELD,
+	 "shortdescription|简短描述|descriptioncourte|kurzbeschreibung|descriçãocurta|"
+	 "краткоеописание|короткоеописание|descripcióncorta|kısaaçıklama",
+	 OF_PRODUCT, "short_description", AS_ESCAPED_TEXT},
+	{ROLE_FIELD, "brands|brand|品牌|marques|marken|marcas|бренды|markalar", OF_PRODUCT,
+	 "brand", AS_ONE_OR_LIST},
+	{ROLE_FIELD,
+	 "categories|分类|catégories|kategorien|categorias|категории|categorías|kategoriler",
+	 OF_PRODUCT, "category", AS_ONE_OR_LIST},
+	{ROLE_FIELD, "tags|标签|étiquettes|schlagwörter|метки|etiquetas|etiketler",
+	 OF_PRODUCT, "tags", AS_LIST},
+	{ROLE_FIELD, "images|图片|bilder|imagens|изображения|imágenes|görseller",
+	 OF_PRODUCT, "images", AS_LIST},
+	{ROLE_FIELD,
+	 "gtinupceanorisbn|barcode|gtinupcean或isbn|gtinupceanouisbn|"
+	 "gtinupceanoderisbn|gtinupceanилиisbn|gtinupceanoisbn",
+	 0, "barcode", AS_CODE},
+	{ROLE_FIELD, "weight|重量|poids|gewicht|peso|вес|ağırlık", 0, "weight", AS_WEIGHT},
+	{0}};
+
 static const Spec magento[] = {
 	{ROLE_CODE, "sku"},
 	{ROLE_TYPE, "producttype"},
@@ -118,7 +195,7 @@ static const Spec magento[] = {
 	{ROLE_FIELD, "name", OF_PRODUCT, "name", AS_TEXT},
 	{ROLE_FIELD, "description", OF_PRODUCT, "description", AS_TEXT},
 	{ROLE_FIELD, "shortdescription", OF_PRODUCT, "short_description", AS_TEXT},
-	{ROLE_FIELD, "categories", OF_PRODUCT, "category", AS_LIST},
+	{ROLE_FIELD, "categories", OF_PRODUCT, "category", AS_ONE_OR_LIST},
 	{ROLE_FIELD, "additionalimages", OF_PRODUCT, "images", AS_LIST},
 	{ROLE_FIELD, "baseimage", 0, "image", AS_CODE},
 	{ROLE_FIELD, "weight", 0, "weight", AS_WEIGHT},
@@ -243,32 +320,26 @@ static const Spec chinese_erp[] = {{ROLE_ATTR, "规格", 0, "size"}, {0}};
 
 #define SHOPIFY_HANDLE "handle|urlhandle"
 #define SHOPIFY_PRICE "variantprice|price"
-#define MAKE_A_SHEET                                                                   \
-	"Make a plain sheet of it, with a row for each SKU and the columns product_id, sku_id, price, stock and status, or export a Google Merchant feed."
 #define MAKE_JSON "Make JSON of it with \"_id\" and \"skus\", or a plain sheet."
 
 const Format formats[] = {
-	{"Wix", .marks = {"handleid|handle", "fieldtype"}, .advice = MAKE_A_SHEET,
+	{"Wix", .marks = {"handleid|handle", "fieldtype"},
 	 .trap = "Its variants are rows of their own, with surcharges in place of prices."},
 	{"BigCommerce",
 	 .marks = {"itemtype|item", "productcodesku|inventorytracking|binpickingnumber"},
-	 .trap = "Its products, variants, images and price rules are all rows.",
-	 .advice = MAKE_A_SHEET},
-	{"PrestaShop's combinations", .marks = {"impactonprice"}, .advice = MAKE_A_SHEET,
+	 .trap = "Its products, variants, images and price rules are all rows."},
+	{"PrestaShop's combinations", .marks = {"impactonprice"},
 	 .trap = "It has changes of price in place of prices."},
 	{"eBay",
 	 .marks = {"customlabelsku|customlabel",
 			   "relationshipdetails|variationdetails|startprice"},
-	 .trap = "Its variations are rows of their own, described within one cell.",
-	 .advice = MAKE_A_SHEET},
+	 .trap = "Its variations are rows of their own, described within one cell."},
 	{"Amazon",
 	 .marks = {"itemsku|sellersku|sku",
 			   "feedproducttype|parentchild|parentage|variationtheme"},
-	 .trap = "Its parents and children are all rows, below several rows of headers.",
-	 .advice = MAKE_A_SHEET},
+	 .trap = "Its parents and children are all rows, below several rows of headers."},
 	{"Magento 1", .marks = {"sku", "superproductssku|rootcategory"},
-	 .trap = "A product goes on over rows that have no SKU code.",
-	 .advice = MAKE_A_SHEET},
+	 .trap = "A product goes on over rows that have no SKU code."},
 	{"Shopify's Ajax API", LAYOUT_JSON, .marks = {"pricevaries"},
 	 .trap = "Its prices are in hundredths.",
 	 .advice = "Import Shopify's product CSV, or its /products.json."},
@@ -287,97 +358,58 @@ const Format formats[] = {
 	 .trap = "Its prices are in hundredths, and its stock is elsewhere.",
 	 .advice = "Import Square's item library as CSV."},
 
-	{"shopify_inventory",
-	 LAYOUT_ROWS,
-	 ONLY_COUNTS,
-	 shopify_states,
-	 {"handle", "location", "available|onhand|onhandcurrent|onhandnew"},
-	 SHOPIFY_PRICE},
-	{"shopify_inventory",
-	 LAYOUT_ROWS,
-	 ONLY_COUNTS,
-	 shopify_locations,
-	 {"handle", "coo"},
-	 SHOPIFY_PRICE},
-	/* The product CSV has "Variant SKU" beside "Handle", and "URL handle" beside "SKU".
-	 */
-	{"shopify_inventory",
-	 LAYOUT_ROWS,
-	 ONLY_COUNTS,
-	 shopify_locations,
-	 {"handle", "sku", "option#value"},
-	 SHOPIFY_PRICE "|stock|quantity|qty|inventoryquantity|status|published|description|"
-				   "vendor|tags|barcode|compareatprice|saleprice|costperitem|weight"},
-	{"shopify",
-	 LAYOUT_SHOPIFY,
-	 USUAL_TERMS,
-	 shopify,
-	 {SHOPIFY_HANDLE,
-	  "variantprice|variantinventoryqty|variantinventorytracker|inventorytracker"}},
-	/* Plain sheets borrow Shopify's names too, but have columns for their attributes.
-	 */
-	{"shopify",
-	 LAYOUT_SHOPIFY,
-	 USUAL_TERMS,
-	 shopify,
-	 {SHOPIFY_HANDLE, "imagesrc|productimageurl|option#value"},
-	 "color|colour|colors|colours|size|sizes|capacity|颜色|尺码"},
-	{"woocommerce",
-	 LAYOUT_WOOCOMMERCE,
-	 OBEYS_SOLD_OUT | BLANK_IS_UNTRACKED,
-	 woocommerce_specs,
-	 {WOOCOMMERCE_TYPE, WOOCOMMERCE_PRICE, WOOCOMMERCE_ID "|" WOOCOMMERCE_CODE}},
-	{"magento",
-	 LAYOUT_MAGENTO,
-	 OBEYS_SOLD_OUT,
-	 magento,
-	 {"sku", "attributesetcode|configurablevariations|productonline|productwebsites|"
-			 "storeviewcode"}},
-	{"feed",
-	 LAYOUT_FEED,
-	 USUAL_TERMS | OBEYS_SOLD_OUT,
-	 feed,
-	 {"itemgroupid|gitemgroupid|parentproductid|gid|awproductid|searchprice|"
-	  "quantitytosellonfacebook"}},
-	{"feed",
-	 LAYOUT_FEED,
-	 USUAL_TERMS | OBEYS_SOLD_OUT,
-	 feed,
-	 {"id", "availability", "title|link|imagelink"},
-	 "sku|skuid|productid|handle"},
-	{"square",
-	 LAYOUT_ROWS,
-	 0,
-	 square,
-	 {"itemname", "variationname",
-	  "token|referencehandle|newquantity*|currentquantity*"}},
-	{"medusa",
-	 LAYOUT_ROWS,
-	 0,
-	 medusa,
-	 {"producthandle", "variantmanageinventory|variantallowbackorder|varianttitle"}},
-	{"vendure",
-	 LAYOUT_ROWS,
-	 USUAL_TERMS,
-	 vendure,
-	 {"optiongroups|optiongroupsen", "optionvalues|optionvaluesen"},
+	{"shopify_inventory", LAYOUT_ROWS, ONLY_COUNTS, shopify_states,
+	 .marks = {"handle", "location", "available|onhand|onhandcurrent|onhandnew"},
+	 .unless = SHOPIFY_PRICE},
+	{"shopify_inventory", LAYOUT_ROWS, ONLY_COUNTS, shopify_locations,
+	 .marks = {"handle", "coo"}, .unless = SHOPIFY_PRICE},
+	/* In the product CSV, "SKU" goes with "URL handle". */
+	{"shopify_inventory", LAYOUT_ROWS, ONLY_COUNTS, shopify_locations,
+	 .marks = {"handle", "sku", "option#value"},
+	 .unless = SHOPIFY_PRICE
+	 "|stock|quantity|qty|inventoryquantity|status|published|description|"
+	 "vendor|tags|barcode|compareatprice|saleprice|costperitem|weight"},
+	{"shopify", LAYOUT_SHOPIFY, USUAL_TERMS, shopify,
+	 .marks =
+		 {SHOPIFY_HANDLE,
+		  "variantprice|variantinventoryqty|variantinventorytracker|inventorytracker"}},
+	/* Plain sheets borrow these names too, but have columns for their attributes. */
+	{"shopify", LAYOUT_SHOPIFY, USUAL_TERMS, shopify,
+	 .marks = {SHOPIFY_HANDLE, "imagesrc|productimageurl|option#value"},
+	 .unless = "color|colour|colors|colours|size|sizes|capacity|颜色|尺码"},
+	{"woocommerce", LAYOUT_WOOCOMMERCE, OBEYS_SOLD_OUT | BLANK_IS_UNTRACKED,
+	 woocommerce,
+	 .marks = {WOOCOMMERCE_TYPE, WOOCOMMERCE_PRICE,
+			   WOOCOMMERCE_ID "|" WOOCOMMERCE_CODE}},
+	{"magento", LAYOUT_MAGENTO, OBEYS_SOLD_OUT, magento,
+	 .marks = {"sku",
+			   "attributesetcode|configurablevariations|productonline|productwebsites|"
+			   "storeviewcode"}},
+	{"feed", LAYOUT_FEED, USUAL_TERMS | OBEYS_SOLD_OUT, feed,
+	 .marks = {"itemgroupid|gitemgroupid|parentproductid|gid|awproductid|searchprice|"
+			   "quantitytosellonfacebook"}},
+	{"feed", LAYOUT_FEED, USUAL_TERMS | OBEYS_SOLD_OUT, feed,
+	 .marks = {"id", "availability", "title|link|imagelink"},
+	 .unless = "sku|skuid|productid|handle"},
+	{"square", LAYOUT_ROWS, 0, square,
+	 .marks = {"itemname", "variationname",
+			   "token|referencehandle|newquantity*|currentquantity*"}},
+	{"medusa", LAYOUT_ROWS, 0, medusa,
+	 .marks = {"producthandle",
+			   "variantmanageinventory|variantallowbackorder|varianttitle"}},
+	{"vendure", LAYOUT_ROWS, USUAL_TERMS, vendure,
+	 .marks = {"optiongroups|optiongroupsen", "optionvalues|optionvaluesen"},
 	 .separator = '|'},
-	{"odoo", LAYOUT_ROWS, USUAL_NAMES, odoo, {ODOO_CODE, ODOO_PRICE}},
-	{"prestashop",
-	 LAYOUT_ROWS,
-	 0,
-	 prestashop,
-	 {"taxrulesid|taxruleid", "pricetax*"},
+	{"odoo", LAYOUT_ROWS, USUAL_NAMES, odoo, .marks = {ODOO_CODE, ODOO_PRICE}},
+	{"prestashop", LAYOUT_ROWS, 0, prestashop,
+	 .marks = {"taxrulesid|taxruleid", "pricetax*"},
 	 .remark =
 		 "PrestaShop's combinations are in another file, so each product is one SKU"},
-	{"csv", LAYOUT_ROWS, USUAL_NAMES, chinese_erp, {"款式编码"}},
+	{"csv", LAYOUT_ROWS, USUAL_NAMES, chinese_erp, .marks = {"款式编码"}},
 	{"csv", LAYOUT_ROWS, USUAL_NAMES},
 
-	{"json",
-	 LAYOUT_JSON,
-	 USUAL_NAMES,
-	 shopify_json,
-	 {"handle", "variantsselectedoptions"},
+	{"json", LAYOUT_JSON, USUAL_NAMES, shopify_json,
+	 .marks = {"handle", "variantsselectedoptions"},
 	 .remark =
 		 "of Shopify's images only the addresses are kept, and of its variants no title, position, or weight other than in grams"},
 	{"json", LAYOUT_JSON, USUAL_NAMES},

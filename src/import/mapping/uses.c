@@ -8,67 +8,59 @@
 
 static const Spec no_spec = {0};
 
-/* For such names as "deletedAt" and "publishedAt" */
-static const Spec hidden_since = {ROLE_HIDDEN, "", KEPT | DATE_IS_YES};
-static const Spec published_since = {ROLE_PUBLISHED, "", KEPT | DATE_IS_YES};
+/* For a flag under such a name as "deletedAt" or "publishedAt" */
+static const Spec since = {ROLE_NONE, "", KEPT | DATE_IS_YES};
+
+/* The first row in the role with the column's name, or that fills the same field. */
+const Spec *
+spec_find(const Spec *specs, Role role, const Column *column, const char *field,
+		  int unwanted)
+{
+	for (const Spec *spec = specs; spec != NULL && spec->names != NULL; spec++)
+		if ((role == ROLE_NONE || spec->role == role) && !(spec->flags & unwanted) &&
+			(role == ROLE_FIELD ? strcmp(spec->field, field) == 0 :
+								  column_is(column, spec->names)))
+			return spec;
+	return NULL;
+}
 
 Use *
-use_add(Mapping *mapping, Level *level, Role role, Column *column, const Spec *spec)
+use_add(Level *level, Role role, Column *column, const Spec *spec)
 {
-	Use *use = palloc(sizeof(Use));
-	ListCell *cell;
+	Use *use = copy_of(Use, level, role, column, spec != NULL ? spec : &no_spec,
+					   .values = jv_null(), .place = list_length(level->uses[role]),
+					   .separator = level->mapping->format->separator);
 
-	*use = (Use){.role = role,
-				 .column = column,
-				 .spec = spec != NULL ? spec : &no_spec,
-				 .values = jv_null(),
-				 .place = list_length(level->uses[role]),
-				 .separator = mapping->format->separator};
-	use->field = use->spec->field;
+	CHECK_FOR_INTERRUPTS();
+	spec = use->spec;
+	use->field = spec->field;
 	if (role == ROLE_ATTR && use->field == NULL)
-		use->field = column->index >= 0 ?
-						 column->name :
-						 pnstrdup(column->name, strcspn(column->name, "."));
-	if (use->spec->unless != NULL)
-		use->unless = columns_find(level->columns, use->spec->unless);
-	foreach(cell, use->spec->named_by != NULL ? level->columns : NIL)
-		if (((Column *) lfirst(cell))->number == column->number &&
-			column_rank(lfirst(cell), use->spec->named_by) >= 0)
-			use->named_by = lfirst(cell);
+		use->field =
+			pnstrdup(column->name, strcspn(column->name, column->index < 0 ? "." : ""));
+	if (spec->unless != NULL)
+		use->unless = columns_find(level->columns, spec->unless);
+	foreach_ptr(Column, other, spec->named_by != NULL ? level->columns : NIL)
+		if (other->number == column->number && column_is(other, spec->named_by))
+			use->named_by = other;
 	level->uses[role] = lappend(level->uses[role], use);
 	return use;
 }
 
-/* The spec for such a column in the role, or else any that fills the same field. */
-static const Spec *
-spec_for(const Spec *specs, Role role, const Column *column, const char *field)
-{
-	const Spec *found = NULL;
-
-	for (const Spec *spec = specs; spec != NULL && spec->names != NULL; spec++)
-	{
-		if (spec->role != role || (column->index < 0 && (spec->flags & IN_SHEET)))
-			continue;
-		if (role == ROLE_FIELD ? strcmp(spec->field, field) == 0 :
-								 column_rank(column, spec->names) >= 0)
-			found = found != NULL ? found : spec;
-	}
-	return found;
-}
-
 /* A use that no table asked for still takes the table's words and types. */
 Use *
-use_give(Mapping *mapping, Level *level, Role role, Column *column, const char *field)
+use_give(Level *level, Role role, Column *column, const char *field)
 {
-	const Spec *spec = spec_for(mapping->format->specs, role, column, field);
+	const Format *format = level->mapping->format;
+	int unwanted = column->index < 0 ? IN_SHEET : 0;
+	const Spec *spec = spec_find(format->specs, role, column, field, unwanted);
 	Use *use;
 
-	if (spec == NULL && (mapping->format->flags & USUAL_TERMS))
-		spec = spec_for(usual_specs, role, column, field);
+	if (spec == NULL && (format->flags & USUAL_TERMS))
+		spec = spec_find(usual_specs, role, column, field, unwanted);
 	if (spec == NULL && (role == ROLE_HIDDEN || role == ROLE_PUBLISHED) &&
 		column_is_dated(column))
-		spec = role == ROLE_HIDDEN ? &hidden_since : &published_since;
-	use = use_add(mapping, level, role, column, spec);
+		spec = &since;
+	use = use_add(level, role, column, spec);
 	use->is_given = true;
 	use->field = field != NULL ? field : use->field;
 
@@ -79,23 +71,20 @@ use_give(Mapping *mapping, Level *level, Role role, Column *column, const char *
 }
 
 void
-use_drop(Level *level, Use *use)
+use_drop(Use *use)
 {
-	level->uses[use->role] = list_delete_ptr(level->uses[use->role], use);
+	CHECK_FOR_INTERRUPTS();
+	use->level->uses[use->role] = list_delete_ptr(use->level->uses[use->role], use);
 }
 
-/* "column" may be NULL. */
 void
 mapping_doubt(Mapping *mapping, Column *column, const char *why)
 {
-	if (column != NULL)
-	{
-		if (!column->is_in_doubt)
-			mapping->in_doubt = lappend(mapping->in_doubt, clipped(column->path));
-		column->is_in_doubt = true;
-		why = psprintf("\"%s\" %s", clipped(column->path), why);
-	}
-	mapping->doubts = lappend(mapping->doubts, (char *) why);
+	if (!column->is_in_doubt)
+		mapping->in_doubt = lappend(mapping->in_doubt, column);
+	column->is_in_doubt = true;
+	mapping->doubts =
+		lappend(mapping->doubts, psprintf("\"%s\" %s", clipped(column->path), why));
 }
 
 /*
@@ -103,34 +92,36 @@ mapping_doubt(Mapping *mapping, Column *column, const char *why)
  * as if it held, so that the hint is complete.
  */
 Use *
-use_suggest(Mapping *mapping, Level *level, Role role, Column *column,
-			const char *field, const char *why)
+use_suggest(Level *level, Role role, Column *column, const char *why)
 {
-	mapping_doubt(mapping, column, why);
-	if (role == ROLE_FIELD)
-		field = column->index >= 0 ? naming_field(column->name) : column->name;
-	return use_give(mapping, level, role, column, field);
+	const char *field = column->index >= 0 ? name_snake(column->name) : column->name;
+
+	mapping_doubt(level->mapping, column, why);
+	return use_give(level, role, column, role == ROLE_FIELD ? field : NULL);
 }
 
 Use *
 level_field(const Level *level, const char *field)
 {
-	ListCell *cell;
-
-	foreach(cell, level->uses[ROLE_FIELD])
-		if (strcmp(((Use *) lfirst(cell))->field, field) == 0 &&
-			((Use *) lfirst(cell))->spec->type != AS_JSON)
-			return lfirst(cell);
+	foreach_ptr(Use, use, level->uses[ROLE_FIELD])
+		if (strcmp(use->field, field) == 0 && use->spec->type != AS_JSON)
+			return use;
 	return NULL;
 }
 
 bool
 mapping_has(const Mapping *mapping, Role role)
 {
-	ListCell *cell;
+	return mapping_uses(mapping, role, role) != NIL;
+}
 
-	foreach(cell, mapping->levels)
-		if (((Level *) lfirst(cell))->uses[role] != NIL)
-			return true;
-	return false;
+List *
+mapping_uses(const Mapping *mapping, Role first, Role last)
+{
+	List *uses = NIL;
+
+	for (Role role = first; role <= last; role++)
+		foreach_ptr(Level, level, mapping->levels)
+			uses = list_concat(uses, level->uses[role]);
+	return uses;
 }

@@ -3,7 +3,7 @@
  *		The usual names, for sheets and JSON alike.
  *
  * A name belongs here only if it can mean nothing else, since it acts unasked.  Those
- * that merely suggest a meaning are in doubts.c.
+ * that merely suggest a meaning are in lookalikes.c and doubt_stock.c.
  */
 #include "postgres.h"
 

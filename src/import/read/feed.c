@@ -6,12 +6,10 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
-
-#include "import/read/sheet.h"
+#include "import/read/read.h"
 
 static const char *
-feed_key(const Sheet *sheet, const Record *row)
+feed_key(const Aliases *aliases, const Record *row)
 {
 	const char *group = record_code(row, ROLE_ID);
 
@@ -21,21 +19,18 @@ feed_key(const Sheet *sheet, const Record *row)
 
 /* How many different SKUs the attributes make, with the field as one more. */
 static int
-count_combinations(JsonbValue *skus, const char *field)
+count_combinations(Draft *draft, const char *field)
 {
 	StringMap *seen = string_map_create();
 	int count = 0;
 
-	for (int i = 0; i < jv_length(skus); i++)
+	foreach_element(sku, *draft_skus(draft))
 	{
-		JsonbValue *sku = jv_edit_element(skus, i);
-		JsonbValue attrs = jv_copy_level(jv_edit_field(sku, "attrs"));
-		JsonbValue value;
+		JsonbValue attrs = jv_copy_level(jv_edit_field(&sku.value, "attrs"));
 
-		CHECK_FOR_INTERRUPTS();
-		if (field != NULL && jv_field(sku, field, &value))
-			jv_set(&attrs, field, value);
-		count += (*string_map_enter(seen, naming_sku_id("", &attrs)))++ == 0;
+		if (field != NULL)
+			jv_set(&attrs, field, value_of(&sku.value, field));
+		count += (*string_map_enter(seen, naming_sku_id("", attrs)))++ == 0;
 	}
 	return count;
 }
@@ -44,79 +39,54 @@ count_combinations(JsonbValue *skus, const char *field)
 static void
 tell_variants_apart(Draft *draft)
 {
-	static const struct
-	{
-		const char *ours;
-		const char *theirs;
-	} candidates[] = {{"material", "material"},	  {"pattern", "pattern"},
-					  {"gender", "gender"},		  {"age_group", "age_group"},
-					  {"size_type", "size_type"}, {"condition", "condition"},
-					  {"variant", "name"},		  {"variant", "sku_id"}};
-	JsonbValue *skus = draft_skus(draft);
-	int count = count_combinations(skus, NULL);
+	static const char *const fields[] = {"material",  "pattern",   "gender",
+										 "age_group", "size_type", "condition",
+										 "name",	  "sku_id"};
+	int count = count_combinations(draft, NULL);
+	JsonbValue value;
 
-	for (size_t i = 0; i < lengthof(candidates) && count < jv_length(skus); i++)
+	for (size_t i = 0; i < lengthof(fields) && count < draft_count(draft); i++)
 	{
-		int more = count_combinations(skus, candidates[i].theirs);
+		bool is_last_resort = name_is_among("name|sku_id", fields[i]);
+		const char *attr = is_last_resort ? "variant" : fields[i];
+		int more = count_combinations(draft, fields[i]);
 
-		if (more == count ||
-			(more < jv_length(skus) && strcmp(candidates[i].ours, "variant") == 0))
+		if (more == count || (more < draft_count(draft) && is_last_resort))
 			continue;
 		count = more;
-		for (int j = 0; j < jv_length(skus); j++)
-		{
-			JsonbValue *sku = jv_edit_element(skus, j);
-			JsonbValue value;
-
-			if (jv_field(sku, candidates[i].theirs, &value))
-				jv_set(jv_edit_field(sku, "attrs"), candidates[i].ours, value);
-		}
+		for (int j = 0; j < draft_count(draft); j++)
+			if (jv_field(draft_sku(draft, j), fields[i], &value))
+				jv_set(jv_edit_field(draft_sku(draft, j), "attrs"), attr, value);
 		report_once(
-			draft->report, draft->origin.line,
+			draft->report, draft->line,
 			"where colour and size do not tell variants apart, their %s is the attribute \"%s\"",
-			candidates[i].theirs, candidates[i].ours);
-	}
-}
-
-/* Each row has a title of its own, and the first one stands for the product. */
-static void
-describe_by_first_sku(const Level *level, Draft *draft)
-{
-	ListCell *cell;
-
-	foreach(cell, level->uses[ROLE_FIELD])
-	{
-		const Use *use = lfirst(cell);
-		JsonbValue value;
-
-		if ((use->spec->flags & OF_PRODUCT) &&
-			jv_field(jv_edit_element(draft_skus(draft), 0), use->field, &value))
-			jv_set(&draft->doc, use->field, value);
+			fields[i], attr);
 	}
 }
 
 static bool
-feed_build(const Sheet *sheet, Draft *draft, Record *rows, int nrows)
+feed_build(Draft *draft, Record *rows, int nrows)
 {
 	StringMap *lines = string_map_create();
+	JsonbValue value;
 
 	for (Record *row = rows; row < rows + nrows; row++)
 	{
-		JsonbValue sku = jv_object();
 		int *line = string_map_enter(lines, record_code(row, ROLE_CODE));
 
-		CHECK_FOR_INTERRUPTS();
 		if (*line != 0)
-			draft_fault(draft, row->line, NULL, "the item on line %d has the same id",
-						*line);
+			record_fault(row, NULL, "the item on line %d has the same id", *line);
 		*line = row->line;
-		fields_read(row, &sku, &sku);
-		attrs_read(row, &sku);
-		sku_read_into(row, &sku);
+		sku_add_row(row, NULL);
 	}
 	if (!draft->faulty)
 		tell_variants_apart(draft);
-	describe_by_first_sku(rows->level, draft);
+
+	/* Each row has a title of its own, and the first one stands for the product. */
+	foreach_ptr(Use, use, rows->level->uses[ROLE_FIELD])
+		if ((use->spec->flags & OF_PRODUCT) &&
+			jv_field(draft_sku(draft, 0), use->field, &value))
+			jv_set(&draft->doc, use->field, value);
 	draft_hoist_shared_fields(draft);
 	return true;
 }

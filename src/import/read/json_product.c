@@ -7,27 +7,22 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
-
-#include "import/read/json.h"
+#include "import/read/read.h"
 
 static void
-inherit(JsonbValue *object, const JsonbValue *defaults)
+inherit(JsonbValue *object, JsonbValue defaults)
 {
-	JvScan scan = jv_scan(defaults);
 	JsonbValue added = jv_object();
-	JsonbValue name;
-	JsonbValue value;
 
-	while (jv_next(&scan, &name, &value))
+	foreach_field(field, defaults)
 	{
-		JsonbValue *own = jv_edit_field_len(object, JV_BYTES(&name));
+		JsonbValue *own = jv_edit_field_len(object, JV_BYTES(&field.name));
 
-		CHECK_FOR_INTERRUPTS();
 		if (own == NULL || own->type == jbvNull)
-			jv_set_len(own != NULL ? object : &added, JV_BYTES(&name), value);
-		else if (jv_is_string(&name, "attrs"))
-			inherit(own, &value);
+			jv_set_len(own != NULL ? object : &added, JV_BYTES(&field.name),
+					   field.value);
+		else if (jv_is_string(&field.name, "attrs"))
+			inherit(own, field.value);
 	}
 	jv_add_fields(object, &added);
 }
@@ -36,17 +31,13 @@ inherit(JsonbValue *object, const JsonbValue *defaults)
 static const Level *
 take_variants(const Record *record, JsonbValue *rest, JsonbValue *list)
 {
-	ListCell *cell;
-
-	foreach(cell, record->level->inner)
+	foreach_ptr(Level, inner, record->level->inner)
 	{
-		const Level *inner = lfirst(cell);
-
 		if (!record_column(record, inner->list, list) ||
 			!(jv_is_array(list) || list->type == jbvNull))
 			continue;
 		record_consume(record, inner->list, rest);
-		if (list->type != jbvNull && jv_length(list) > 0)
+		if (value_count(list) > 0)
 			return inner;
 	}
 	return NULL;
@@ -56,18 +47,13 @@ take_variants(const Record *record, JsonbValue *rest, JsonbValue *list)
 static void
 set_aside(const Record *group, Role role, JsonbValue *rest)
 {
-	ListCell *cell;
-
-	foreach(cell, group->level->uses[role])
+	foreach_ptr(Use, use, group->level->uses[role])
 	{
-		const Column *column = ((Use *) lfirst(cell))->column;
-		JsonbValue value;
+		const char *name = use->column->name;
 
-		if (!jv_field(rest, column->name, &value))
-			continue;
-		jv_remove(rest, column->name);
-		jv_set(rest, psprintf("group_%s", column->name + (*column->name == '_')),
-			   value);
+		if (jv_has_field(rest, name))
+			jv_set(rest, psprintf("group_%s", name + (*name == '_')),
+				   value_take(rest, name));
 	}
 }
 
@@ -77,37 +63,32 @@ add_variants(Record *outer, const Level *level, const JsonbValue *list,
 			 const JsonbValue *group)
 {
 	Draft *draft = outer->draft;
-	int64 copies = jv_length(draft_skus(draft)) + jv_length(list);
-	JsonbValue variant;
+	int64 copies = draft_count(draft) + jv_length(list);
 
 	if (jv_length(group) > 0)
 		text_check_size(outer->line, copies * VARSIZE(jv_to_jsonb(group)));
 	outer->sharers = jv_length(list);
-	for (JvScan scan = jv_scan(list); jv_next(&scan, NULL, &variant);)
+	foreach_element(variant, *list)
 	{
-		Record record = {outer->mapping,
-						 level,
-						 draft,
-						 outer->line,
-						 .object = variant,
-						 .parent = outer,
-						 .shares_stock = level->uses[ROLE_STOCK] == NIL};
+		Record record = {level, draft, outer->line, .object = variant.value,
+						 .parent = outer};
 		const Level *inner;
 		JsonbValue variants;
 		JsonbValue rest;
 
-		if (!jv_is_object(&variant))
+		if (!jv_is_object(&variant.value))
 		{
-			jv_append(draft_skus(draft), variant);
+			jv_append(draft_skus(draft), variant.value);
 			continue;
 		}
-		rest = jv_copy_level(&variant);
+		record.shares_stock = level->uses[ROLE_STOCK] == NIL;
+		rest = jv_copy_level(&variant.value);
 		fields_rename(&record, &rest);
 		attrs_read(&record, &rest);
-		inherit(&rest, group);
+		inherit(&rest, *group);
 		if ((inner = take_variants(&record, &rest, &variants)) == NULL)
 		{
-			sku_read_into(&record, &rest);
+			sku_add(&record, &rest, &rest);
 			continue;
 		}
 		set_aside(&record, ROLE_CODE, &rest);
@@ -126,83 +107,64 @@ add_only_sku(Record *record)
 	static const char *const fields[] = {"attrs", "barcode", "sale_window"};
 	JsonbValue *product = &record->draft->doc;
 	JsonbValue sku = jv_object();
-	JsonbValue value;
 
 	attrs_read(record, product);
 	for (size_t i = 0; i < lengthof(fields); i++)
-		if (jv_field(product, fields[i], &value))
-		{
-			jv_set(&sku, fields[i], value);
-			jv_remove(product, fields[i]);
-		}
-	sku_read_from(record, product, &sku);
-}
+		if (jv_has_field(product, fields[i]))
+			jv_set(&sku, fields[i], value_take(product, fields[i]));
+	sku_add(record, product, &sku);
 
-static void
-read_id(const Record *record)
-{
-	Draft *draft = record->draft;
-	JsonbValue id;
-	const Use *use = record_find(record, ROLE_ID, &id);
-
-	if (use == NULL)
-		return;
-	if (!naming_means_name(use->column->name))
-		record_consume(record, use->column, &draft->doc);
-	draft->origin.product = attr_value_spelling(&id);
-	record_place(record, &draft->doc, "_id", id);
-}
-
-/* A file of codes has fields of SKUs only. */
-static void
-lower_fields(const Record *record)
-{
-	JsonbValue *product = &record->draft->doc;
-	JsonbValue fields = jv_copy_level(product);
-	JsonbValue name;
-	JsonbValue value;
-	JsonbValue *sku = jv_edit_element(draft_skus(record->draft), 0);
-
-	for (JvScan scan = jv_scan(&fields); jv_next(&scan, &name, &value);)
-		if (!jv_is_string(&name, "skus") && !record->mapping->wishes.counts &&
-			!naming_is_among(SKU_FIELDS
-							 "|_id|name|title|description|brand|category|tags|images",
-							 jv_cstring(&name)))
-			jv_set_len(sku, JV_BYTES(&name), value);
-	jv_remove(&fields, "skus");
-	jv_remove_fields(product, &fields);
+	/* Without an id it is in a file of codes, which has fields of SKUs only. */
+	if (record->draft->id == NULL && !record->level->mapping->wishes->counts)
+		foreach_field(field, *product)
+			if (!name_is_among(PRODUCT_FIELDS
+							   "|" SKU_FIELDS
+							   "|name|title|description|brand|category|tags|images",
+							   jv_cstring(&field.name)))
+				jv_set_len(draft_sku(record->draft, 0), JV_BYTES(&field.name),
+						   field.value);
+	if (record->draft->id == NULL)
+	{
+		sku = *draft_skus(record->draft);
+		*product = jv_object();
+		jv_set(product, "skus", sku);
+	}
 }
 
 void
 json_product_shape(Mapping *mapping, Draft *draft)
 {
-	Record record = {mapping, mapping->top, draft, draft->origin.line,
-					 .object = draft->doc};
+	Record record = {mapping->top, draft, draft->line, .object = draft->doc};
 	JsonbValue none = jv_object();
 	JsonbValue variants;
-	JsonbValue first;
+	JsonbValue value;
+	const Use *id = record_find(&record, ROLE_ID, &value);
 	const Level *inner;
 
 	draft->doc = jv_copy_level(&record.object);
-	read_id(&record);
+	if (id != NULL)
+	{
+		if (!name_is_among(NAMES_OF_NAME, id->column->key))
+			record_consume(&record, id->column, &draft->doc);
+		draft->id = attr_value_spelling(&value);
+		record_place(&record, &draft->doc, "_id", value);
+	}
 	fields_rename(&record, &draft->doc);
 	inner = take_variants(&record, &draft->doc, &variants);
-	if (inner == NULL && jv_field(&draft->doc, "skus", &first) &&
-		!draft_is_blank(&first) && !(jv_is_array(&first) && jv_length(&first) == 0))
+	if (inner == NULL && jv_field(&draft->doc, "skus", &value) &&
+		!value_is_blank(&value) && !(jv_is_array(&value) && jv_length(&value) == 0))
 		return;
 	record_place(&record, &draft->doc, "skus", jv_array());
 	if (inner == NULL)
 	{
 		add_only_sku(&record);
-		if (draft->origin.product == NULL)
-			lower_fields(&record);
 		return;
 	}
 
 	/* SKUs that were written for us have their fields where they belong. */
 	add_variants(&record, inner, &variants, &none);
-	first = jv_element(&variants, 0);
-	if (!jv_has_field(&first, "sku_id") &&
-		(jv_length(draft_skus(draft)) > 1 || mapping->format->specs != NULL))
+	value = jv_element(&variants, 0);
+	if (!jv_has_field(&value, "sku_id") &&
+		(draft_count(draft) > 1 || mapping->format->specs != NULL))
 		draft_hoist_shared_fields(draft);
 }

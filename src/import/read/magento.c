@@ -8,60 +8,7 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
-
-#include "import/read/sheet.h"
-
-#define CODE_CHARACTERS                                                                \
-	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-
-static bool
-starts_pair(const char *text)
-{
-	size_t len = strspn(text, CODE_CHARACTERS);
-
-	return len > 0 && text[len] == '=';
-}
-
-/*
- * Reads "a=1,b=2" up to the end, or to the "|" before the next child.  A value may
- * itself contain "," and "|", with or without quotes around it.
- */
-static JsonbValue
-read_pairs(const char **text)
-{
-	JsonbValue pairs = jv_object();
-	const char *next = *text;
-
-	while (starts_pair(next))
-	{
-		const char *name = next;
-		const char *value = strchr(name, '=') + 1;
-		bool in_quotes = false;
-		int margin;
-
-		CHECK_FOR_INTERRUPTS();
-		for (next = value; *next != '\0'; next++)
-		{
-			in_quotes ^= *next == '"' && *value == '"';
-			if (!in_quotes && (*next == ',' || *next == '|') &&
-				starts_pair(next + 1 + (next[1] == ' ')))
-				break;
-		}
-		margin = next - value > 1 && *value == '"' && next[-1] == '"';
-		draft_add_listed(
-			&pairs, jv_string_len(name, (int) (value - 1 - name)),
-			jv_string_len(value + margin, (int) (next - value) - 2 * margin));
-		if (*next == '\0')
-			break;
-		*text = next;
-		next += 1 + (next[1] == ' ');
-		if (**text == '|')
-			break;
-	}
-	*text = next;
-	return pairs;
-}
+#include "import/read/read.h"
 
 /* The next child's code and its options; NULL at the end. */
 static const char *
@@ -69,38 +16,36 @@ next_child(const char **text, JsonbValue *options)
 {
 	JsonbValue code;
 
-	*options = read_pairs(text);
-	if (!jv_field(options, "sku", &code))
-		return NULL;
-	jv_remove(options, "sku");
+	*options = cell_pairs(text);
+	code = value_take(options, "sku");
 	jv_remove(options, "default");
-	return jv_cstring(&code);
+	return attr_value_spelling(&code);
 }
 
 /* A child of several products goes to the first, since its units can be in only one. */
 static void
-magento_survey(Sheet *sheet, const Record *row)
+magento_survey(Aliases *aliases, const Record *row)
 {
 	const char *children = record_text(row, ROLE_CHILDREN);
 	JsonbValue options;
 	const char *code;
 
 	while ((code = next_child(&children, &options)) != NULL)
-		if (aliases_get(&sheet->aliases, code) == NULL)
-			aliases_add(&sheet->aliases, code, record_code(row, ROLE_CODE));
+		if (aliases_get(aliases, code) == NULL)
+			aliases_add(aliases, code, record_code(row, ROLE_CODE));
 }
 
 static const char *
-magento_key(const Sheet *sheet, const Record *row)
+magento_key(const Aliases *aliases, const Record *row)
 {
-	const char *parent = aliases_get(&sheet->aliases, record_code(row, ROLE_CODE));
+	const char *parent = aliases_get(aliases, record_code(row, ROLE_CODE));
 
 	return parent != NULL ? parent : record_code(row, ROLE_CODE);
 }
 
 /* Maps each code to its row's index + 1: the row for all store views, if it has one. */
 static StringMap *
-find_main_rows(Draft *draft, const Record *rows, int nrows)
+find_main_rows(const Record *rows, int nrows)
 {
 	StringMap *places = string_map_create();
 
@@ -112,13 +57,12 @@ find_main_rows(Draft *draft, const Record *rows, int nrows)
 		if (*place == 0)
 			*place = i + 1;
 		else if (strcmp(view, record_text(&rows[*place - 1], ROLE_STORE_VIEW)) == 0)
-			draft_fault(draft, rows[i].line, NULL,
-						"the product on line %d has the same id",
-						rows[*place - 1].line);
+			record_fault(&rows[i], NULL, "the product on line %d has the same id",
+						 rows[*place - 1].line);
 		else
 		{
-			report_once(
-				draft->report, rows[i].line,
+			record_once(
+				&rows[i],
 				"rows for single store views were left out, with their names, prices and statuses");
 			if (*view == '\0')
 				*place = i + 1;
@@ -133,22 +77,17 @@ add_fields(const Record *row, JsonbValue *described, JsonbValue *sold)
 {
 	JsonbValue *attrs = jv_edit_field(sold, "attrs");
 	const char *text = record_text(row, ROLE_PAIRS);
-	JsonbValue pairs = read_pairs(&text);
-	JvScan scan = jv_scan(&pairs);
-	JsonbValue name;
-	JsonbValue value;
+	JsonbValue pairs = cell_pairs(&text);
 
-	while (jv_next(&scan, &name, &value))
-		if (attrs != NULL && naming_synonyms(jv_cstring(&name)) != NULL &&
-			jv_edit_field_len(attrs, JV_BYTES(&name)) == NULL)
-			jv_set_len(attrs, JV_BYTES(&name), value);
+	foreach_field(pair, pairs)
+		if (attrs != NULL && naming_synonyms(jv_cstring(&pair.name)) != NULL &&
+			jv_edit_field_len(attrs, JV_BYTES(&pair.name)) == NULL)
+			jv_set_len(attrs, JV_BYTES(&pair.name), pair.value);
 	if (jv_length(&pairs) > 0)
 		jv_set(described, "additional_attributes", pairs);
 	fields_read(row, described, sold);
-	fields_unwrap_only_element(described, "category");
 	if (jv_edit_field(sold, "custom_options") != NULL)
-		report_once(row->draft->report, row->line,
-					"custom options are kept as a field, and make no SKUs");
+		record_once(row, "custom options are kept as a field, and make no SKUs");
 }
 
 static void
@@ -167,8 +106,8 @@ add_children(Record *parent, Record *rows, StringMap *places)
 
 		if (place == 0 || &rows[place - 1] == parent)
 		{
-			report_warning(
-				draft->report, draft->origin,
+			record_warn(
+				parent,
 				"child \"%s\" was left out, because it is not in the file or belongs to an earlier product",
 				clipped(code));
 			continue;
@@ -176,11 +115,11 @@ add_children(Record *parent, Record *rows, StringMap *places)
 		rows[place - 1].parent = parent;
 		jv_set(&sku, "attrs", options);
 		add_fields(&rows[place - 1], &sku, &sku);
-		sku_read_into(&rows[place - 1], &sku);
+		sku_add(&rows[place - 1], &sku, &sku);
 	}
-	if (jv_length(draft_skus(draft)) == 0)
-		draft_fault(draft, parent->line, NULL,
-					"the configurable product has no children in the file");
+	if (draft_count(draft) == 0)
+		record_fault(parent, NULL,
+					 "the configurable product has no children in the file");
 }
 
 /* What is not visible individually is sold only as a part of something else. */
@@ -192,30 +131,31 @@ add_only_sku(Record *row)
 
 	jv_set(&sku, "attrs", jv_object());
 	add_fields(row, &row->draft->doc, &sku);
-	row->is_withdrawn =
-		jv_field(&sku, "visibility", &visibility) &&
-		naming_says(attr_value_spelling(&visibility), "not visible individually|1");
-	if (row->is_withdrawn)
-		report_warning(
-			row->draft->report, row->draft->origin,
+	if (jv_field(&sku, "visibility", &visibility) &&
+		name_says(attr_value_spelling(&visibility), "not visible individually|1"))
+	{
+		row->said = (Said){.is_said = true, .status = STATUS_OFF_SHELF};
+		record_warn(
+			row,
 			"the product is off_shelf, because it is not visible individually and has no parent in the file");
-	sku_read_into(row, &sku);
+	}
+	sku_add(row, &sku, &sku);
 }
 
 static bool
-magento_build(const Sheet *sheet, Draft *draft, Record *rows, int nrows)
+magento_build(Draft *draft, Record *rows, int nrows)
 {
-	StringMap *places = find_main_rows(draft, rows, nrows);
-	int place = string_map_get(places, magento_key(sheet, rows));
+	StringMap *places = find_main_rows(rows, nrows);
+	int place = string_map_get(places, draft->id != NULL ? draft->id : "");
 	Record *row = &rows[Max(place, 1) - 1];
 	const char *type = record_text(row, ROLE_TYPE);
 
-	draft->origin.line = row->line;
+	draft->line = row->line;
 	if (place == 0)
-		draft_fault(draft, row->line, NULL, "the product's parent is itself a child");
-	else if (naming_says(type, "bundle|grouped"))
-		return sku_leave_out(draft, type);
-	else if (naming_says(type, "configurable") ||
+		record_fault(row, NULL, "the product's parent is itself a child");
+	else if (name_says(type, "bundle|grouped"))
+		return draft_leave_out(draft, type);
+	else if (name_says(type, "configurable") ||
 			 *record_text(row, ROLE_CHILDREN) != '\0')
 		add_children(row, rows, places);
 	else

@@ -8,28 +8,15 @@
 #include "postgres.h"
 
 #include "access/xact.h"
-#include "catalog/pg_type.h"
-#include "utils/datetime.h"
-#include "utils/fmgrprotos.h"
-#include "utils/json.h"
 
-#include "import/read/record.h"
+#include "import/read/read.h"
 
 typedef struct Sale
 {
 	const Record *record; /* that has it */
 	const Use *use;
 	JsonbValue price;
-	TimestampTz from;  /* or DT_NOBEGIN */
-	TimestampTz until; /* or DT_NOEND */
 } Sale;
-
-static Numeric
-calculate(PGFunction function, Numeric a, Numeric b)
-{
-	return DatumGetNumeric(
-		DirectFunctionCall2(function, NumericGetDatum(a), NumericGetDatum(b)));
-}
 
 /* A price that a program computed may have more decimals than any currency. */
 static bool
@@ -40,15 +27,9 @@ read_money(const Record *record, const char *name, int divisor, JsonbValue *valu
 	if (!record_amount(record, name, value, AMOUNT_MONEY))
 		return false;
 	if (divisor > 1)
-		*value = jv_numeric(DatumGetNumeric(DirectFunctionCall1(
-			numeric_trim_scale,
-			NumericGetDatum(calculate(numeric_div, value->val.numeric,
-									  int64_to_numeric(divisor))))));
+		*value = jv_numeric(amount_divide(value->val.numeric, divisor));
 	if (!number_to_price(value->val.numeric, &exact) &&
-		number_to_price(DatumGetNumeric(DirectFunctionCall2(
-							numeric_round, NumericGetDatum(value->val.numeric),
-							Int32GetDatum(PRICE_DECIMALS))),
-						&exact))
+		number_to_price(amount_round(value->val.numeric, PRICE_DECIMALS), &exact))
 	{
 		JsonbValue rounded = jv_numeric(price_to_number(exact));
 
@@ -65,9 +46,9 @@ find_sale(const Record *record, Sale *sale)
 {
 	for (Role role = ROLE_SALE_PRICE; role <= ROLE_DISCOUNT_PERCENT; role++)
 	{
-		*sale = (Sale){record, NULL, .from = DT_NOBEGIN, .until = DT_NOEND};
+		sale->record = record;
 		sale->use = record_find(record, role, &sale->price);
-		if (sale->use != NULL && !draft_is_blank(&sale->price) &&
+		if (sale->use != NULL && !value_is_blank(&sale->price) &&
 			sale->price.type != jbvBool &&
 			read_money(record, "sale price", sale->use->divisor, &sale->price) &&
 			((sale->use->spec->flags & LITERAL) ||
@@ -77,60 +58,22 @@ find_sale(const Record *record, Sale *sale)
 	return false;
 }
 
-/* The order of day and month does not matter if either way the date has passed. */
-static void
-read_date(const Record *record, const char *date, bool is_end, TimestampTz *moment)
-{
-	TimestampTz now = GetCurrentStatementStartTimestamp();
-	TimestampTz earliest;
-	TimestampTz latest;
-
-	if (*date == '\0' || strncmp(date, "0000-00-00", strlen("0000-00-00")) == 0)
-		return;
-	if (!moment_read(&record->mapping->days, date, is_end, &earliest, &latest) ||
-		(earliest != latest && latest > now))
-		draft_fault(record->draft, record->line, NULL,
-					"sale date \"%s\" is not written as YYYY-MM-DD", clipped(date));
-	else if (is_end || earliest == latest)
-		*moment = latest;
-}
-
 /* A feed gives both ends in one field: "2024-02-24T13:00Z/2024-02-29T15:30Z". */
-static void
-read_dates(Sale *sale)
+static TimestampTz
+read_date(const Record *record, Role role)
 {
-	const Record *record = sale->record;
 	const char *period = record_text(record, ROLE_SALE_PERIOD);
+	const char *date = record_text(record, role);
 	size_t len = strcspn(period, "/");
+	TimestampTz moment;
 
-	read_date(record,
-			  *period ? pnstrdup(period, len) : record_text(record, ROLE_SALE_START),
-			  false, &sale->from);
-	read_date(record,
-			  period[len] ? period + len + 1 : record_text(record, ROLE_SALE_END), true,
-			  &sale->until);
-}
-
-static void
-set_moment(JsonbValue *window, const char *name, TimestampTz moment)
-{
-	if (!TIMESTAMP_NOT_FINITE(moment))
-		jv_set(window, name,
-			   jv_string(
-				   psprintf("%sZ", JsonEncodeDateTime(NULL, TimestampGetDatum(moment),
-													  TIMESTAMPOID, NULL))));
-}
-
-static void
-take_off_discount(Sale *sale, Numeric regular)
-{
-	Numeric off = sale->price.val.numeric;
-
-	if (sale->use->role == ROLE_DISCOUNT_PERCENT)
-		off = calculate(numeric_mul, calculate(numeric_mul, off, regular),
-						jv_numeric_from("0.01").val.numeric);
-	sale->price = jv_numeric(calculate(numeric_sub, regular, off));
-	read_money(sale->record, "sale price", 1, &sale->price);
+	if (role == ROLE_SALE_START ? *period != '\0' : period[len] != '\0')
+		date = role == ROLE_SALE_START ? pnstrdup(period, len) : period + len + 1;
+	if (!moment_read(&record->level->mapping->days, date, role == ROLE_SALE_END,
+					 &moment))
+		record_fault(record, NULL, "sale date \"%s\" is not written as YYYY-MM-DD",
+					 clipped(date));
+	return moment;
 }
 
 /* "regular" is null if the file has none.  Returns whether the sale was used. */
@@ -141,21 +84,25 @@ apply_sale(Sale *sale, JsonbValue regular, JsonbValue *sku, SkuNote *note)
 	bool has_regular = regular.type == jbvNumeric;
 	JsonbValue window = jv_object();
 	int comparison = -1;
+	TimestampTz from = read_date(record, ROLE_SALE_START);
+	TimestampTz until = read_date(record, ROLE_SALE_END);
 
 	if (sale->use->role != ROLE_SALE_PRICE && !has_regular)
 	{
-		draft_fault(record->draft, record->line, NULL,
-					"the discount has no price beside it");
+		record_fault(record, NULL, "the discount has no price beside it");
 		return false;
 	}
 	if (sale->use->role != ROLE_SALE_PRICE)
-		take_off_discount(sale, regular.val.numeric);
+	{
+		sale->price =
+			jv_numeric(amount_less(regular.val.numeric, sale->price.val.numeric,
+								   sale->use->role == ROLE_DISCOUNT_PERCENT));
+		read_money(record, "sale price", 1, &sale->price);
+	}
 	if (has_regular)
 		comparison = amount_compare(sale->price.val.numeric, regular.val.numeric);
-	read_dates(sale);
 
-	if (sale->until <= Max(sale->from, GetCurrentStatementStartTimestamp()) ||
-		comparison > 0)
+	if (until <= Max(from, GetCurrentStatementStartTimestamp()) || comparison > 0)
 	{
 		record_warn(record, "sale price %s was left out, because %s",
 					jv_describe(&sale->price),
@@ -165,15 +112,17 @@ apply_sale(Sale *sale, JsonbValue regular, JsonbValue *sku, SkuNote *note)
 	if (comparison == 0 && !(sale->use->spec->flags & LITERAL))
 		return false;
 
-	if (sale->from > GetCurrentStatementStartTimestamp() || sale->until != DT_NOEND)
+	if (from > GetCurrentStatementStartTimestamp() || until != DT_NOEND)
 	{
-		set_moment(&window, "from", sale->from);
-		set_moment(&window, "until", sale->until);
+		if (from != DT_NOBEGIN)
+			jv_set(&window, "from", jv_string(moment_write(from)));
+		if (until != DT_NOEND)
+			jv_set(&window, "until", jv_string(moment_write(until)));
 		jv_set(&window, "price", sale->price);
 		jv_set(sku, "sale_window", window);
 		return true;
 	}
-	report_once(record->draft->report, record->line,
+	record_once(record,
 				"a sale price becomes the price, and the regular one compare_at_price");
 	jv_set(sku, "price", sale->price);
 	if (has_regular)
@@ -183,11 +132,7 @@ apply_sale(Sale *sale, JsonbValue regular, JsonbValue *sku, SkuNote *note)
 }
 
 /* In JSON, a variant takes from the objects around it what it lacks. */
-static const Record *
-outer_of(const Record *record)
-{
-	return record->level->outer != NULL ? record->parent : NULL;
-}
+#define outer_of(record) ((record)->level->outer != NULL ? (record)->parent : NULL)
 
 static const Use *
 find_price(const Record **record, JsonbValue *price)
@@ -223,8 +168,7 @@ price_read(const Record *record, JsonbValue *rest, JsonbValue *sku, SkuNote *not
 	const Record *owner = record;
 	JsonbValue given;
 	const Use *use = find_price(&owner, &given);
-	JsonbValue price = use != NULL && !draft_is_blank(&given) ? given : jv_null();
-	bool is_on = true;
+	JsonbValue price = use != NULL && !value_is_blank(&given) ? given : jv_null();
 	Sale sale;
 
 	if (use != NULL && (owner == record || owner->level->outer != NULL))
@@ -237,7 +181,7 @@ price_read(const Record *record, JsonbValue *rest, JsonbValue *sku, SkuNote *not
 	else
 		jv_remove(sku, "price");
 
-	if (record_truth(record, ROLE_ON_SALE, &is_on) && !is_on)
+	if (record_truth(record, ROLE_ON_SALE) == SAYS_NO)
 		return;
 	for (owner = record; owner != NULL && !find_sale(owner, &sale);)
 		owner = outer_of(owner);

@@ -4,63 +4,13 @@
  */
 #include "postgres.h"
 
-#include "common/string.h"
-#include "miscadmin.h"
-
-#include "import/read/record.h"
-
-static bool path_find(const JsonbValue *object, const char *path, JsonbValue *value);
-
-static JsonbValue
-path_in_each(const JsonbValue *list, const char *path)
-{
-	JsonbValue values = jv_array();
-	JsonbValue element;
-
-	check_stack_depth();
-	for (JvScan scan = jv_scan(list); jv_next(&scan, NULL, &element);)
-		jv_append(&values, path_find(&element, path, &element) ? element : jv_null());
-	return values;
-}
-
-/* "prices.0.amount", or "stock[].units" for a list; unless a field has that very name.
- */
-static bool
-path_find(const JsonbValue *object, const char *path, JsonbValue *value)
-{
-	JsonbValue parent = *object;
-
-	while (!jv_field(&parent, path, value))
-	{
-		size_t len = strcspn(path, ".[");
-		int index = len > 0 && strspn(path, "0123456789") == len ?
-						strtoint(path, NULL, 10) :
-						-1;
-
-		if (jv_is_array(&parent) && index >= 0 && index < jv_length(&parent))
-			*value = jv_element(&parent, index);
-		else if (path[len] == '\0' || !jv_field_len(&parent, path, (int) len, value))
-			return false;
-		if (path[len] == '\0')
-			break;
-		if (path[len] == '[')
-		{
-			if (strncmp(path + len, "[].", strlen("[].")) != 0 || !jv_is_array(value))
-				return false;
-			*value = path_in_each(value, path + len + strlen("[]."));
-			break;
-		}
-		parent = *value;
-		path += len + 1;
-	}
-	return true;
-}
+#include "import/read/read.h"
 
 bool
 record_column(const Record *record, const Column *column, JsonbValue *value)
 {
 	if (column->index < 0)
-		return path_find(&record->object, column->name, value);
+		return value_find(&record->object, column->name, value);
 	*value = jv_string(row_cell(&record->row, column->index));
 	return true;
 }
@@ -69,11 +19,8 @@ record_column(const Record *record, const Column *column, JsonbValue *value)
 bool
 record_value(const Record *record, const Use *use, JsonbValue *value)
 {
-	JsonbValue overruled;
-	bool truth;
-
-	if ((use->unless != NULL && record_column(record, use->unless, &overruled) &&
-		 words_truth(use, &overruled, &truth) && truth) ||
+	if ((use->unless != NULL && record_column(record, use->unless, value) &&
+		 words_truth(use, *value) == SAYS_YES) ||
 		!record_column(record, use->column, value))
 		return false;
 	if (use->column->index >= 0)
@@ -86,21 +33,21 @@ record_value(const Record *record, const Use *use, JsonbValue *value)
 const Use *
 record_find(const Record *record, Role role, JsonbValue *value)
 {
-	ListCell *cell;
-
-	foreach(cell, record->level->uses[role])
-	{
-		const Use *use = lfirst(cell);
-
+	foreach_ptr(Use, use, record->level->uses[role])
 		if (record_value(record, use, value) &&
 			(use->column->index < 0 ||
 			 (value->type != jbvNull && !jv_is_string(value, ""))))
 			return use;
-	}
 	return NULL;
 }
 
-/* "" if there is none. */
+/* These return "" if there is none, or if "use" is NULL. */
+const char *
+record_cell(const Record *row, const Use *use)
+{
+	return use != NULL ? row_cell(&row->row, use->column->index) : "";
+}
+
 const char *
 record_text(const Record *row, Role role)
 {
@@ -118,30 +65,27 @@ record_code(const Record *row, Role role)
 
 	if (use == NULL || use->values.type != jbvNull)
 		return record_text(row, role);
-	return cell_code(row_cell(&row->row, use->column->index));
+	return cell_code(record_cell(row, use));
 }
 
-/* False if the record does not say.  In JSON, a product says so for its variants. */
-bool
-record_truth(const Record *record, Role role, bool *truth)
+/* In JSON, a product says so for its variants. */
+Truth
+record_truth(const Record *record, Role role)
 {
-	ListCell *cell;
+	JsonbValue value;
+	Truth truth;
 
-	foreach(cell, record->level->uses[role])
+	foreach_ptr(Use, use, record->level->uses[role])
 	{
-		const Use *use = lfirst(cell);
-		JsonbValue value;
-
 		if (!record_value(record, use, &value))
 			continue;
-		if (words_truth(use, &value, truth))
-			return true;
-		if (!draft_is_blank(&value))
-			draft_fault(record->draft, record->line, NULL,
-						"%s in \"%s\" is neither true nor false", jv_describe(&value),
-						clipped(use->column->name));
+		if ((truth = words_truth(use, value)) != UNSAID)
+			return truth;
+		if (!value_is_blank(&value))
+			record_fault(record, NULL, "%s in \"%s\" is neither true nor false",
+						 jv_describe(&value), clipped(use->column->name));
 	}
-	return record->level->outer != NULL && record_truth(record->parent, role, truth);
+	return record->level->outer != NULL ? record_truth(record->parent, role) : UNSAID;
 }
 
 /* Leaves a number, turns a string into the one that it spells, or reports why not. */
@@ -149,48 +93,33 @@ bool
 record_amount(const Record *record, const char *name, JsonbValue *value,
 			  AmountKind kind)
 {
-	AmountStyle *style = &record->mapping->amounts;
-	Draft *draft = record->draft;
+	const char *hint =
+		"Name the file's decimal mark: {\"decimal\": \".\"} or {\"decimal\": \",\"}.";
+	AmountStyle *style = &record->level->mapping->amounts;
 	bool had_currency = style->currency != 0;
+	AmountResult result = AMOUNT_INVALID;
 	Numeric number;
 
 	if (value->type == jbvNumeric)
 		return true;
-	switch (value->type == jbvString ?
-				amount_read(style, jv_cstring(value), kind, &number) :
-				AMOUNT_INVALID)
+	if (value->type == jbvString)
+		result = amount_read(style, jv_cstring(value), kind, &number);
+	if (result > AMOUNT_ASSUMED)
 	{
-		case AMOUNT_ASSUMED:
-			report_once(
-				draft->report, record->line,
-				"nothing shows which decimal mark the file has, so check numbers such as this line's %s, or give the option \"decimal\"",
-				name);
-			/* fall through */
-		case AMOUNT_OK:
-			if (!had_currency && style->currency != 0)
-				report_once(draft->report, record->line,
-							"currencies, as in %s, are left out of prices",
-							jv_describe(value));
-			*value = jv_numeric(number);
-			return true;
-		case AMOUNT_INVALID:
-			draft_fault(draft, record->line, NULL, "%s %s is not a number", name,
-						jv_describe(value));
-			break;
-		case AMOUNT_AMBIGUOUS:
-			draft_fault(
-				draft, record->line,
-				"Name the file's decimal mark: {\"decimal\": \".\"} or {\"decimal\": \",\"}.",
-				"%s %s is ambiguous: it may have decimals or a thousands separator",
-				name, jv_describe(value));
-			break;
-		case AMOUNT_OTHER_CURRENCY:
-			draft_fault(draft, record->line, NULL,
-						"%s %s is in another currency than earlier prices", name,
-						jv_describe(value));
-			break;
+		record_fault(record, result == AMOUNT_AMBIGUOUS ? hint : NULL, "%s %s %s", name,
+					 jv_describe(value), amount_problems[result]);
+		return false;
 	}
-	return false;
+	if (result == AMOUNT_ASSUMED)
+		record_once(
+			record,
+			"nothing shows which decimal mark the file has, so check numbers such as this line's %s, or give the option \"decimal\"",
+			name);
+	if (!had_currency && style->currency != 0)
+		record_once(record, "currencies, as in %s, are left out of prices",
+					jv_describe(value));
+	*value = jv_numeric(number);
+	return true;
 }
 
 /* Takes a column that has been read out of the fields.  An object around it stays. */
@@ -199,8 +128,8 @@ record_consume(const Record *record, const Column *column, JsonbValue *rest)
 {
 	if (column->parent != record->level->list && column->parent->lists > 0)
 		column = column->parent;
-	if (column->parent == record->level->list && column->kept_as != NULL)
-		jv_remove(rest, column->kept_as);
+	if (column->parent == record->level->list && column->member != NULL)
+		jv_remove(rest, column->member);
 }
 
 /* Sets a field of ours, and moves aside what the file had under that name. */
@@ -210,25 +139,14 @@ record_place(const Record *record, JsonbValue *object, const char *field,
 {
 	JsonbValue own;
 
-	if (mapping_is_json(record->mapping) && jv_field(object, field, &own) &&
-		!draft_is_blank(&own))
+	if (record->level->mapping->is_json && jv_field(object, field, &own) &&
+		!value_is_blank(&own))
 	{
 		char *spare = psprintf("original_%s", field + (*field == '_'));
 
 		jv_set(object, spare, own);
-		report_once(record->draft->report, record->line,
-					"the file's own field \"%s\" is kept as \"%s\"", field, spare);
+		record_once(record, "the file's own field \"%s\" is kept as \"%s\"", field,
+					spare);
 	}
 	jv_set(object, field, value);
-}
-
-void
-record_warn(const Record *record, const char *format, ...)
-{
-	char *message;
-
-	FORMAT_ARGUMENTS(message, format);
-	report_warning(record->draft->report,
-				   (Origin){record->line, record->draft->origin.product}, "%s",
-				   message);
 }

@@ -7,36 +7,16 @@
  */
 #include "postgres.h"
 
-#include "import/read/sheet.h"
-
-static const char *
-cell_of(const Record *row, const Use *use)
-{
-	return use != NULL ? row_cell(&row->row, use->column->index) : "";
-}
+#include "import/read/read.h"
 
 static bool
 is_variant(const Record *row)
 {
-	static const Role roles[] = {ROLE_ATTR, ROLE_PRICE, ROLE_CODE, ROLE_STOCK};
 	JsonbValue value;
 
-	for (size_t i = 0; i < lengthof(roles); i++)
-		if (record_find(row, roles[i], &value) != NULL)
-			return true;
-	return false;
-}
-
-/* The row with the title, which is the first unless the file has been sorted. */
-static Record *
-main_row(Record *rows, int nrows)
-{
-	const Use *title = level_field(rows->level, "name");
-
-	for (int i = 0; i < nrows; i++)
-		if (*cell_of(&rows[i], title) != '\0')
-			return &rows[i];
-	return rows;
+	return record_find(row, ROLE_ATTR, &value) ||
+		   record_find(row, ROLE_PRICE, &value) ||
+		   record_find(row, ROLE_CODE, &value) || record_find(row, ROLE_STOCK, &value);
 }
 
 static void
@@ -50,14 +30,13 @@ add_image_alts(Draft *draft, const Record *rows, int nrows)
 	{
 		const char *alt = record_text(row, ROLE_IMAGE_ALT);
 
-		if (*cell_of(row, image) != '\0')
+		if (*record_cell(row, image) != '\0')
 		{
 			jv_append(&alts, jv_string(alt));
 			has_alts |= *alt != '\0';
 		}
 		else if (*alt != '\0')
-			report_once(draft->report, row->line,
-						"alt texts without an image were left out");
+			record_once(row, "alt texts without an image were left out");
 	}
 	if (has_alts)
 		jv_set(&draft->doc, "image_alts", alts);
@@ -67,45 +46,41 @@ add_image_alts(Draft *draft, const Record *rows, int nrows)
 static void
 move_product_columns(Draft *draft, const Record *rows, int nrows, const Record *head)
 {
-	ListCell *cell;
-
-	foreach(cell, rows->level->uses[ROLE_FIELD])
+	foreach_ptr(Use, use, rows->level->uses[ROLE_FIELD])
 	{
-		const Use *use = lfirst(cell);
-		JsonbValue value;
 		int filled = 0;
 
-		if (!use->is_unread || *cell_of(head, use) == '\0' ||
+		if (!use->is_unread || *record_cell(head, use) == '\0' ||
 			strncmp(use->field, "variant_", strlen("variant_")) == 0)
 			continue;
 		for (int i = 0; i < nrows; i++)
-			filled += *cell_of(&rows[i], use) != '\0';
-		for (int i = 0; filled == 1 && i < jv_length(draft_skus(draft)); i++)
-			if (jv_field(jv_edit_element(draft_skus(draft), i), use->field, &value))
-			{
-				jv_remove(jv_edit_element(draft_skus(draft), i), use->field);
-				jv_set(&draft->doc, use->field, value);
-			}
+			filled += *record_cell(&rows[i], use) != '\0';
+		for (int i = 0; filled == 1 && i < draft_count(draft); i++)
+			if (jv_has_field(draft_sku(draft, i), use->field))
+				jv_set(&draft->doc, use->field,
+					   value_take(draft_sku(draft, i), use->field));
 	}
 }
 
 static bool
-shopify_build(const Sheet *sheet, Draft *draft, Record *rows, int nrows)
+shopify_build(Draft *draft, Record *rows, int nrows)
 {
-	Record *head = main_row(rows, nrows);
+	const Use *title = level_field(rows->level, "name");
+	Record *head = &rows[nrows - 1];
 	JsonbValue category;
 
+	/* The row with the title is the first, unless the file has been sorted. */
+	for (int i = nrows - 1; i >= 0; i--)
+		if (*record_cell(&rows[i], title) != '\0' || *record_cell(head, title) == '\0')
+			head = &rows[i];
 	for (Record *row = rows; row < rows + nrows; row++)
 	{
-		JsonbValue sku = jv_object();
-
 		row->first = head;
 		row->parent = row != head ? head : NULL;
-		fields_read(row, &draft->doc, is_variant(row) ? &sku : &draft->doc);
-		if (!is_variant(row))
-			continue;
-		attrs_read(row, &sku);
-		sku_read_into(row, &sku);
+		if (is_variant(row))
+			sku_add_row(row, &draft->doc);
+		else
+			fields_read(row, &draft->doc, &draft->doc);
 	}
 	add_image_alts(draft, rows, nrows);
 	move_product_columns(draft, rows, nrows, head);
@@ -116,4 +91,4 @@ shopify_build(const Sheet *sheet, Draft *draft, Record *rows, int nrows)
 	return true;
 }
 
-const RowLayout shopify_layout = {shopify_build, rows_key};
+const RowLayout shopify_layout = {shopify_build};

@@ -4,13 +4,14 @@
  */
 #include "postgres.h"
 
-#include "import/read/record.h"
+#include "import/read/read.h"
 
 /* The stock that a record gives, as a draft has it. */
 typedef struct Quantities
 {
 	bool is_given;
 	JsonbValue stock;
+	bool took_reserved; /* units that name no location */
 } Quantities;
 
 static bool
@@ -28,37 +29,57 @@ read_units(const Record *record, const Use *use, JsonbValue value, int64 *units)
 
 	*units = 0;
 	if (is_word(&value) &&
-		((use->spec->yes != NULL && naming_says(jv_cstring(&value), use->spec->yes)) ||
-		 (words_status(use, &value, &status) && status == STATUS_OUT_OF_STOCK)))
+		((use->spec->yes != NULL && name_says(jv_cstring(&value), use->spec->yes)) ||
+		 (words_status(use, value, &status) && status == STATUS_OUT_OF_STOCK)))
 		return true;
 	if (!record_amount(record, name, &value, AMOUNT_COUNT))
 		return false;
 	if (number_to_integer(value.val.numeric, units) && *units >= -MAX_STOCK &&
 		*units <= MAX_STOCK)
 		return true;
-	draft_fault(record->draft, record->line,
-				"Units are whole numbers up to 2147483647.", "%s %s is not a quantity",
-				name, jv_describe(&value));
+	record_fault(record, "Units are whole numbers up to 2147483647.",
+				 "%s %s is not a quantity", name, jv_describe(&value));
 	return false;
 }
 
+/*
+ * Those of one location, which is at "index" if the record has a list of them.  Units
+ * that name none come off the first, which will do where locations are summed.
+ */
 static int64
-reserved_units(const Record *record)
+reserved_units(const Record *record, const char *location, int index, Quantities *all)
 {
+	bool had_taken = all->took_reserved;
+	JsonbValue value;
+	int64 units;
 	int64 sum = 0;
-	ListCell *cell;
 
-	foreach(cell, record->level->uses[ROLE_RESERVED])
+	foreach_ptr(Use, use, record->level->uses[ROLE_RESERVED])
 	{
-		JsonbValue value;
-		int64 units;
+		bool is_whole;
 
-		if (record_value(record, lfirst(cell), &value) && !draft_is_blank(&value) &&
-			read_units(record, lfirst(cell), value, &units))
-			sum += units;
+		if (!record_value(record, use, &value) ||
+			(use->field != NULL && *location && strcmp(use->field, location) != 0))
+			continue;
+		is_whole = use->field == NULL && IsAJsonbScalar(&value);
+		if (jv_is_array(&value) && index >= 0)
+			value = value_at(&value, index);
+		else if (jv_is_object(&value) && *location != '\0')
+			value = value_of(&value, location);
+		if (value_is_blank(&value) || !read_units(record, use, value, &units) ||
+			units == 0)
+			continue;
+		if (is_whole && had_taken && record->level->mapping->wishes->locations != NIL)
+			record_fault(
+				record,
+				"Name each location's column, as in {\"fields\": {\"reserved.depot\": \"Reserved Depot\"}}.",
+				"\"%s\" does not say at which location the units are reserved",
+				clipped(use->column->name));
+		all->took_reserved |= is_whole;
+		sum += is_whole && had_taken ? 0 : units;
 	}
 	if (sum != 0)
-		report_once(record->draft->report, record->line,
+		record_once(record,
 					"committed and unavailable units were taken off those on hand");
 	return sum;
 }
@@ -71,12 +92,12 @@ says_untracked(const Use *use, const JsonbValue *value)
 		return strcmp(use->column->name, "stock") == 0 && use->values.type == jbvNull &&
 			   use->column->objects == 0;
 	return is_word(value) &&
-		   naming_says(jv_cstring(value), use->spec->no ? use->spec->no : "unlimited");
+		   name_says(jv_cstring(value), use->spec->no ? use->spec->no : "unlimited");
 }
 
 /* For each location, the best column that has a value counts.  "location" may be "". */
 static void
-add_quantity(const Record *record, const Use *use, const char *location,
+add_quantity(const Record *record, const Use *use, const char *location, int index,
 			 JsonbValue value, Quantities *all)
 {
 	const Use *reserved = level_use(record->level, ROLE_RESERVED);
@@ -90,16 +111,17 @@ add_quantity(const Record *record, const Use *use, const char *location,
 		*all = all->is_given ? *all : (Quantities){true, jv_null()};
 		return;
 	}
-	if (draft_is_blank(&value) || !read_units(record, use, value, &units))
+	if (value_is_blank(&value) || !read_units(record, use, value, &units))
 		return;
 	if (use->is_given || (use->spec->flags & ON_HAND) ||
 		(reserved != NULL && reserved->is_given))
-		units -= reserved_units(record);
+		units -= reserved_units(record, location, index, all);
 
 	if (!all->is_given)
-		*all = (Quantities){true, *location != '\0' ? jv_object() : jv_integer(units)};
+		all->stock = *location != '\0' ? jv_object() : jv_integer(units);
+	all->is_given = true;
 	if (*location != '\0')
-		draft_add_listed(&all->stock, jv_string(location), jv_integer(units));
+		value_add_listed(&all->stock, jv_string(location), jv_integer(units));
 }
 
 /* [{"location": "depot", "units": 4}], where a location may come more than once */
@@ -111,20 +133,17 @@ add_listed(const Record *record, const Use *use, const JsonbValue *list,
 
 	if (use->named_by != NULL)
 		record_column(record, use->named_by, &names);
-	for (int i = 0; i < jv_length(list); i++)
+	foreach_element(units, *list)
 	{
-		JsonbValue name = jv_is_array(&names) && i < jv_length(&names) ?
-							  jv_element(&names, i) :
-							  jv_null();
+		JsonbValue name = value_at(&names, units.index);
 		const char *location =
-			draft_is_blank(&name) ? NULL : attr_value_spelling(&name);
+			value_is_blank(&name) ? NULL : attr_value_spelling(&name);
 
-		if (location == NULL)
-			location = psprintf("%d", i + 1);
+		location = location != NULL ? location : psprintf("%d", units.index + 1);
 		if (all->is_given && jv_edit_field(&all->stock, location) != NULL)
-			draft_fault(record->draft, record->line, NULL,
-						"a SKU has location \"%s\" twice", clipped(location));
-		add_quantity(record, use, location, jv_element(list, i), all);
+			record_fault(record, NULL, "a SKU has location \"%s\" twice",
+						 clipped(location));
+		add_quantity(record, use, location, units.index, units.value, all);
 	}
 }
 
@@ -134,14 +153,10 @@ read_quantities(const Record *record, JsonbValue *rest)
 {
 	const char *location = record_text(record, ROLE_LOCATION);
 	Quantities all = {0};
-	ListCell *cell;
+	JsonbValue value;
 
-	foreach(cell, record->level->uses[ROLE_STOCK])
+	foreach_ptr(Use, use, record->level->uses[ROLE_STOCK])
 	{
-		const Use *use = lfirst(cell);
-		JsonbValue value;
-		JsonbValue name;
-
 		if (all.is_given && rest != NULL && strcmp(use->column->name, "stock") == 0)
 			record_consume(record, use->column, rest);
 		if ((all.is_given && use->field == NULL) || !record_value(record, use, &value))
@@ -151,11 +166,12 @@ read_quantities(const Record *record, JsonbValue *rest)
 		if (jv_is_array(&value))
 			add_listed(record, use, &value, &all);
 		else if (jv_is_object(&value) && use->is_given)
-			for (JvScan scan = jv_scan(&value); jv_next(&scan, &name, &value);)
-				add_quantity(record, use, jv_cstring(&name), value, &all);
+			foreach_field(units, value)
+				add_quantity(record, use, jv_cstring(&units.name), -1, units.value,
+							 &all);
 		else
-			add_quantity(record, use, use->field != NULL ? use->field : location, value,
-						 &all);
+			add_quantity(record, use, use->field != NULL ? use->field : location, -1,
+						 value, &all);
 	}
 	return all;
 }
@@ -186,33 +202,46 @@ read_setting(const Record *record, Role role, JsonbValue *rest)
 
 	if (use != NULL && !(use->spec->flags & KEPT))
 		record_consume(record, use->column, rest);
-	if (use == NULL || draft_is_blank(&value) ||
+	if (use == NULL || value_is_blank(&value) ||
 		!read_units(record, use, value, &units))
 		return NOT_GIVEN;
 	return (int32) Max(units, 0);
 }
 
-static bool
-has_units(const JsonbValue *stock)
+static Uncounted
+uncounted_of(const Record *record, Said said)
 {
-	return stock->type != jbvNull && number_to_stock(stock) != 0;
+	const Mapping *mapping = record->level->mapping;
+	const Use *cell = mapping->is_json ? NULL : level_use(record->level, ROLE_STOCK);
+
+	if (cell != NULL && said.is_ours)
+		return UNCOUNTED_EXPORTED;
+	if (cell != NULL && (mapping->format->flags & BLANK_IS_UNTRACKED))
+		return UNCOUNTED_AVAILABLE;
+
+	/* Among other rows' quantities, a blank is a gap, whatever word is beside it. */
+	if (cell != NULL && format_borrows(mapping->format, ROLE_ID) &&
+		cell->column->samples)
+		return UNCOUNTED_NOTHING;
+	return said.is_of_stock ? UNCOUNTED_AVAILABLE : UNCOUNTED_NOTHING;
 }
 
 void
-units_read(const Record *record, JsonbValue *rest, JsonbValue *sku, SkuNote *note)
+units_read(const Record *record, Said said, JsonbValue *rest, JsonbValue *sku,
+		   SkuNote *note)
 {
 	Quantities all = {0};
-	bool is_tracked;
-	bool is_marked = record_truth(record, ROLE_TRACKED, &is_tracked);
+	Truth tracked = record_truth(record, ROLE_TRACKED);
 
-	if (!record->shares_stock || mapping_is_json(record->mapping))
+	if (!record->shares_stock || record->level->mapping->is_json)
 		all = read_quantities(record, rest);
 	if (!all.is_given && record->shares_stock)
 		all = shared_quantities(record, note);
 
-	if (is_marked && !is_tracked)
+	if (tracked == SAYS_NO)
 	{
-		if (all.is_given && has_units(&all.stock))
+		if (all.is_given && all.stock.type != jbvNull &&
+			number_to_stock(&all.stock) != 0)
 			record_warn(
 				record,
 				"quantity %s was left out, because the SKU has no inventory tracker",
@@ -226,11 +255,13 @@ units_read(const Record *record, JsonbValue *rest, JsonbValue *sku, SkuNote *not
 		record_place(record, sku, "stock", jv_null());
 		jv_remove(sku, "stock");
 	}
-	if (!all.is_given && note->uncounted == UNCOUNTED_NOTHING && is_marked)
-		note->uncounted = UNCOUNTED_TRACKED;
+	if (note->uncounted == UNCOUNTED_NOTHING && tracked == UNSAID)
+		note->uncounted = uncounted_of(record, said);
 
 	note->has_location = *record_text(record, ROLE_LOCATION) != '\0';
 	note->safety_stock = read_setting(record, ROLE_SAFETY_STOCK, rest);
 	note->backorder_limit = read_setting(record, ROLE_BACKORDER_LIMIT, rest);
-	note->says_backorders = record_truth(record, ROLE_BACKORDER, &note->is_backordered);
+	note->backorders = record_truth(record, ROLE_BACKORDER);
+	if (said.is_backordered)
+		note->backorders = SAYS_YES;
 }

@@ -7,30 +7,22 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
-
-#include "import/read/sheet.h"
+#include "import/read/read.h"
 
 /* A type is a list such as "simple, downloadable, virtual". */
 static const char *
 row_type(const Record *row)
 {
-	JsonbValue words = cell_list(record_text(row, ROLE_TYPE), ',');
-
-	for (int i = 0; i < jv_length(&words); i++)
-	{
-		char *word = jv_cstring(jv_edit_element(&words, i));
-
-		if (!naming_says(word, "downloadable|virtual"))
-			return word;
-	}
+	foreach_element(word, cell_list(record_text(row, ROLE_TYPE), ','))
+		if (!name_says(jv_cstring(&word.value), "downloadable|virtual"))
+			return jv_cstring(&word.value);
 	return "simple";
 }
 
 static bool
 is_variation(const Record *row)
 {
-	return naming_says(row_type(row), "variation|subscription_variation");
+	return name_says(row_type(row), "variation|subscription_variation");
 }
 
 /* Programs that take ids for numbers save 10 as 10.0. */
@@ -45,76 +37,44 @@ row_id(const Record *row)
 
 /* A product without a code goes by its ID, unless that is another product's code. */
 static const char *
-product_key(const Sheet *sheet, const char *code, const char *id)
+product_key(const Aliases *aliases, const char *code, const char *id)
 {
 	if (*code != '\0')
 		return code;
-	return aliases_get(&sheet->aliases, psprintf("sku:%s", id)) ?
-			   psprintf("id:%s", id) :
-			   id;
+	return aliases_get(aliases, psprintf("sku:%s", id)) ? psprintf("id:%s", id) : id;
 }
 
 static void
-woocommerce_survey(Sheet *sheet, const Record *row)
+woocommerce_survey(Aliases *aliases, const Record *row)
 {
 	const char *id = row_id(row);
 	const char *code = record_code(row, ROLE_CODE);
 
 	/* WooCommerce writes prices in the shop's way, and other numbers in PHP's. */
-	row->mapping->amounts.plain_measures = true;
+	row->level->mapping->amounts.plain_measures = true;
 	if (is_variation(row))
 		return;
 	if (*id != '\0')
-		aliases_add(&sheet->aliases, psprintf("id:%s", id), code);
+		aliases_add(aliases, psprintf("id:%s", id), code);
 	if (*code != '\0')
-		aliases_add(&sheet->aliases, psprintf("sku:%s", code), code);
+		aliases_add(aliases, psprintf("sku:%s", code), code);
 }
 
 static const char *
-woocommerce_key(const Sheet *sheet, const Record *row)
+woocommerce_key(const Aliases *aliases, const Record *row)
 {
 	const char *parent = record_code(row, ROLE_PARENT);
-	const char *code = aliases_get(&sheet->aliases, parent);
+	const char *code = aliases_get(aliases, parent);
 
 	if (!is_variation(row))
-		return product_key(sheet, record_code(row, ROLE_CODE), row_id(row));
-	return code != NULL ? product_key(sheet, code, strchr(parent, ':') + 1) : parent;
-}
-
-/* WooCommerce writes a line feed as \n, and those two characters as \\n. */
-static void
-restore_line_ends(JsonbValue *text)
-{
-	char *start;
-	char *end;
-
-	if (text == NULL || text->type != jbvString)
-		return;
-	start = end = jv_cstring(text);
-	for (const char *next = start; *next != '\0'; next++)
-	{
-		/* The carriage return of a CRLF stays in the file, as a line end of its own. */
-		if (strchr("\r\n", *next) != NULL && strncmp(next + 1, "\\n", 2) == 0)
-			continue;
-		if (strncmp(next, "\\n", 2) == 0)
-		{
-			*end++ = '\n';
-			next++;
-		}
-		else if (strncmp(next, "\\\\n", 3) == 0)
-			*end++ = *++next;
-		else
-			*end++ = *next;
-	}
-	*text = jv_string_len(start, (int) (end - start));
+		return product_key(aliases, record_code(row, ROLE_CODE), row_id(row));
+	return code != NULL ? product_key(aliases, code, strchr(parent, ':') + 1) : parent;
 }
 
 static void
 add_fields(const Record *row, JsonbValue *described, JsonbValue *sold)
 {
 	fields_read(row, described, sold);
-	restore_line_ends(jv_edit_field(described, "description"));
-	restore_line_ends(jv_edit_field(described, "short_description"));
 	if (*row_id(row) != '\0')
 		jv_set(sold, "woocommerce_id", jv_string(row_id(row)));
 }
@@ -125,15 +85,13 @@ read_attributes(const Record *row, bool is_sku)
 {
 	JsonbValue attrs = jv_object();
 	JsonbValue choices = jv_object();
-	ListCell *cell;
 
-	foreach(cell, row->level->uses[ROLE_ATTR])
+	foreach_ptr(Use, use, row->level->uses[ROLE_ATTR])
 	{
-		const Use *use = lfirst(cell);
 		const char *name = use->named_by ?
 							   cell_text(row_cell(&row->row, use->named_by->index)) :
 							   use->field;
-		const char *text = cell_text(row_cell(&row->row, use->column->index));
+		const char *text = cell_text(record_cell(row, use));
 		JsonbValue values = cell_list(text, ',');
 
 		if (*name == '\0')
@@ -159,9 +117,9 @@ static void
 add_sku(Record *row)
 {
 	JsonbValue sku = jv_object();
-	JsonbValue images;
 
-	if (row->mapping->wishes.whole_products && *record_text(row, ROLE_PRICE) == '\0' &&
+	if (row->level->mapping->wishes->whole_products &&
+		*record_text(row, ROLE_PRICE) == '\0' &&
 		*record_text(row, ROLE_SALE_PRICE) == '\0')
 	{
 		record_warn(
@@ -171,13 +129,13 @@ add_sku(Record *row)
 	}
 	jv_set(&sku, "attrs", read_attributes(row, true));
 	add_fields(row, is_variation(row) ? &sku : &row->draft->doc, &sku);
-	if (jv_field(&sku, "images", &images) && jv_is_array(&images) &&
-		jv_length(&images) == 1)
+	if (value_count(jv_edit_field(&sku, "images")) == 1)
 	{
-		jv_remove(&sku, "images");
+		JsonbValue images = value_take(&sku, "images");
+
 		jv_set(&sku, "image", jv_element(&images, 0));
 	}
-	sku_read_into(row, &sku);
+	sku_add(row, &sku, &sku);
 }
 
 /* A variation that does not count its own units sells those of its parent. */
@@ -189,22 +147,17 @@ add_variable_product(Record *parent, Record *rows, int nrows)
 	add_fields(parent, &draft->doc, &draft->doc);
 	read_attributes(parent, false);
 	if (nrows == 1)
-		draft_fault(draft, parent->line, NULL,
-					"the variable product has no variations");
+		record_fault(parent, NULL, "the variable product has no variations");
 	for (Record *row = rows; row < rows + nrows; row++)
 	{
+		row->parent = row != parent ? parent : NULL;
 		row->shares_stock =
-			row != parent && naming_says(record_text(row, ROLE_STOCK), "|parent");
+			row != parent && name_says(record_text(row, ROLE_STOCK), "|parent");
 		parent->sharers += row->shares_stock;
 	}
 	for (Record *row = rows; row < rows + nrows; row++)
-	{
-		CHECK_FOR_INTERRUPTS();
-		if (row == parent)
-			continue;
-		row->parent = parent;
-		add_sku(row);
-	}
+		if (row != parent)
+			add_sku(row);
 }
 
 /* The one row that is no variation, or NULL. */
@@ -214,42 +167,36 @@ find_parent(Draft *draft, Record *rows, int nrows)
 	Record *parent = NULL;
 
 	for (Record *row = rows; row < rows + nrows; row++)
-	{
-		if (is_variation(row))
-			continue;
-		if (parent != NULL)
-			draft_fault(draft, row->line, NULL,
-						"the product on line %d has the same id", parent->line);
-		else
+		if (parent == NULL && !is_variation(row))
 			parent = row;
-	}
+		else if (!is_variation(row))
+			record_fault(row, NULL, "the product on line %d has the same id",
+						 parent->line);
 	if (parent == NULL)
-		draft_fault(draft, draft->origin.line, NULL,
+		draft_fault(draft, draft->line, NULL,
 					"the variation's parent is not in the file");
 	return draft->faulty ? NULL : parent;
 }
 
 static bool
-woocommerce_build(const Sheet *sheet, Draft *draft, Record *rows, int nrows)
+woocommerce_build(Draft *draft, Record *rows, int nrows)
 {
 	Record *parent = find_parent(draft, rows, nrows);
 	const char *type;
 
 	if (parent == NULL)
 		return true;
-	draft->origin.line = parent->line;
+	draft->line = parent->line;
 	type = row_type(parent);
-	if (naming_says(type, "grouped|external"))
-		return sku_leave_out(draft, type);
+	if (name_says(type, "grouped|external"))
+		return draft_leave_out(draft, type);
 
-	if (nrows > 1 || naming_says(type, "variable|variable-subscription"))
+	if (nrows > 1 || name_says(type, "variable|variable-subscription"))
 		add_variable_product(parent, rows, nrows);
 	else
 		add_sku(parent);
 	draft_hoist_shared_fields(draft);
-	fields_unwrap_only_element(&draft->doc, "category");
-	fields_unwrap_only_element(&draft->doc, "brand");
-	return draft->faulty || jv_length(draft_skus(draft)) > 0;
+	return draft->faulty || draft_count(draft) > 0;
 }
 
 const RowLayout woocommerce_layout = {woocommerce_build, woocommerce_key,

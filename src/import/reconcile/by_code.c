@@ -16,60 +16,36 @@
 #define ROWS_PER_LOOKUP 20000
 #define BYTES_PER_LOOKUP (8 * MEGABYTE)
 
-/* The code of a draft's only SKU, or NULL. */
-static char *
-only_code(const Draft *draft)
+bool
+by_code_postpone(Import *import, Draft *draft)
 {
-	JsonbValue skus;
-	JsonbValue sku;
+	JsonbValue id = value_of(&draft->doc, "_id");
 	JsonbValue code;
 
-	if (!jv_field(&draft->doc, "skus", &skus) || !jv_is_array(&skus) ||
-		jv_length(&skus) != 1)
-		return NULL;
-	sku = jv_element(&skus, 0);
-	return jv_field(&sku, "sku_id", &code) && !draft_is_blank(&code) ?
-			   attr_value_spelling(&code) :
-			   NULL;
-}
-
-bool
-by_code_postpone(Import *import, const Draft *draft)
-{
-	Draft row = *draft;
-	JsonbValue id;
-
-	if (import->coded_rows == NULL ||
-		(jv_field(&draft->doc, "_id", &id) && !draft_is_blank(&id)) ||
-		(row.origin.product = only_code(draft)) == NULL)
+	if (import->coded_rows == NULL || !value_is_blank(&id) || draft_count(draft) != 1)
 		return false;
-	queue_add(import->coded_rows, &row);
+	code = value_of(draft_sku(draft, 0), "sku_id");
+	if (value_is_blank(&code) || attr_value_spelling(&code) == NULL)
+		return false;
+	draft->id = attr_value_spelling(&code);
+	queue_add(import->coded_rows, draft);
 	return true;
 }
 
-static SkuAddress *
-address_of(const char *code)
-{
-	SkuAddress *address = palloc0(sizeof(SkuAddress));
-
-	address->sku_id = code;
-	return address;
-}
-
 static void
-place_row(Draft *row, const SkuAddress *address, struct Queue *placed)
+place_row(Draft *row, const SkuAddress *address, Queue *placed)
 {
-	row->origin.product = address->ambiguous ? NULL : address->product_id;
-	if (row->origin.product != NULL)
+	row->id = address->ambiguous ? NULL : address->product_id;
+	if (row->id != NULL)
 	{
 		queue_add(placed, row);
 		return;
 	}
 	if (address->ambiguous)
-		draft_fault(row, row->origin.line, "Add a column product_id.",
+		draft_fault(row, row->line, "Add a column product_id.",
 					"several products have SKU \"%s\"", clipped(address->sku_id));
 	else
-		draft_fault(row, row->origin.line,
+		draft_fault(row, row->line,
 					"A new SKU needs a file with the id of its product.",
 					"no product has SKU \"%s\"", clipped(address->sku_id));
 	row->report->products++;
@@ -77,9 +53,9 @@ place_row(Draft *row, const SkuAddress *address, struct Queue *placed)
 	row->report->skipped++;
 }
 
-/* The rows come in the order of their codes, so those of one code are together. */
+/* The rows of one code come together.  */
 static void
-place_some_rows(Import *import, struct Queue *placed)
+place_some_rows(Import *import, Queue *placed)
 {
 	List *rows = NIL;
 	List *addresses = NIL;
@@ -89,72 +65,50 @@ place_some_rows(Import *import, struct Queue *placed)
 	while (list_length(rows) < ROWS_PER_LOOKUP && bytes < BYTES_PER_LOOKUP &&
 		   queue_peek(import->coded_rows))
 	{
-		Draft *row = palloc(sizeof(Draft));
+		Draft *row = queue_next(import->coded_rows, &import->report);
 
-		queue_next(import->coded_rows, &import->report, row);
 		bytes += row->doc.val.binary.len;
-		if (distinct == NIL ||
-			strcmp(((SkuAddress *) llast(distinct))->sku_id, row->origin.product) != 0)
-			distinct = lappend(distinct, address_of(row->origin.product));
+		if (rows == NIL || strcmp(((Draft *) llast(rows))->id, row->id) != 0)
+			distinct = lappend(distinct, copy_of(SkuAddress, .sku_id = row->id));
 		rows = lappend(rows, row);
 		addresses = lappend(addresses, llast(distinct));
 	}
-
 	codes_locate(import->catalog, distinct);
 	for (int i = 0; i < list_length(rows); i++)
 		place_row(list_nth(rows, i), list_nth(addresses, i), placed);
 }
 
-static int
-compare_lines(const ListCell *a, const ListCell *b)
-{
-	return ((Draft *) lfirst(a))->origin.line - ((Draft *) lfirst(b))->origin.line;
-}
-
 static void
-join_rows(Import *import, struct Queue *placed, DraftTaker take)
+join_rows(Import *import, Queue *placed)
 {
-	const char *id = queue_peek(placed);
-	Draft product = {
-		.report = &import->report, .doc = jv_object(), .is_of_codes = true};
-	List *rows = NIL;
-	ListCell *cell;
+	Draft product = {&import->report, 0, pstrdup(queue_peek(placed)), jv_object(),
+					 .is_of_codes = true};
 
-	while (queue_peek(placed) && strcmp(queue_peek(placed), id) == 0)
-	{
-		rows = lappend(rows, palloc(sizeof(Draft)));
-		queue_next(placed, &import->report, llast(rows));
-	}
-	list_sort(rows, compare_lines);
-
-	product.origin = ((Draft *) linitial(rows))->origin;
-	jv_set(&product.doc, "_id", jv_string(id));
+	jv_set(&product.doc, "_id", jv_string(product.id));
 	jv_set(&product.doc, "skus", jv_array());
-	foreach(cell, rows)
+	while (queue_peek(placed) && strcmp(queue_peek(placed), product.id) == 0)
 	{
-		product.faulty |= ((Draft *) lfirst(cell))->faulty;
-		jv_append(draft_skus(&product), jv_element(draft_skus(lfirst(cell)), 0));
-		*draft_edit_note(&product, foreach_current_index(cell)) =
-			draft_note(lfirst(cell), 0);
+		Draft *row = queue_next(placed, &import->report);
+
+		product.line = product.line > 0 ? product.line : row->line;
+		product.faulty |= row->faulty;
+		*draft_edit_note(&product, draft_count(&product)) = draft_note(row, 0);
+		jv_append(draft_skus(&product), *draft_sku(row, 0));
 	}
-	take(import, &product);
+	import->file.take(import, &product);
 }
 
 void
-by_code_hand_over(Import *import, DraftTaker take)
+by_code_hand_over(Import *import)
 {
-	struct Queue *placed = queue_create(import->file.text.len);
+	Queue *placed = queue_create(import->file.text.len);
 	MemoryContext caller = MemoryContextSwitchTo(import->file.scratch);
 
-	queue_sort(import->coded_rows);
 	for (; queue_peek(import->coded_rows); MemoryContextReset(import->file.scratch))
 		place_some_rows(import, placed);
 	queue_end(import->coded_rows);
-	import->coded_rows = NULL;
-
-	queue_sort(placed);
 	for (; queue_peek(placed); MemoryContextReset(import->file.scratch))
-		join_rows(import, placed, take);
+		join_rows(import, placed);
 	queue_end(placed);
 	MemoryContextSwitchTo(caller);
 }

@@ -4,22 +4,11 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
-
 #include "document/window.h"
-#include "import/reconcile/proposal.h"
+#include "import/reconcile/reconcile.h"
 
 #define LOSS_ADVICE                                                                    \
 	"Choose a \"mode\": \"merge\" changes only what the file has, and \"replace\" removes the rest."
-
-/* A product, a SKU or its attributes, before and after. */
-typedef struct Part
-{
-	int line;
-	const char *name;
-	const JsonbValue *before;
-	const JsonbValue *after;
-} Part;
 
 static char *
 sku_name(const Sku *sku)
@@ -30,33 +19,29 @@ sku_name(const Sku *sku)
 static void
 lose(Proposal *proposal, int line, const char *owner, const char *thing)
 {
-	if (proposal->import->options.mode == MODE_REPLACE)
+	if (proposal->import->mode == MODE_REPLACE)
+		proposal_warn(proposal, line, "%s loses %s", owner, thing);
+	else
 	{
-		proposal_warn(proposal, line, psprintf("%s loses %s", owner, thing));
-		return;
+		draft_fault(&proposal->draft, line, NULL, "%s would lose %s", owner, thing);
+		proposal->draft.report->advice = LOSS_ADVICE;
 	}
-	draft_fault(&proposal->draft, line, NULL, "%s would lose %s", owner, thing);
-	proposal->draft.report->advice = LOSS_ADVICE;
 }
 
 /* A field that has moved between the product and its SKUs is not lost. */
 static void
-find_lost_fields(Proposal *proposal, const Part *part, const char *noun,
+find_lost_fields(Proposal *proposal, int line, const char *owner, const char *noun,
+				 JsonbValue before, const JsonbValue *after,
 				 const JsonbValue *elsewhere)
 {
-	JsonbValue name;
-	JsonbValue value;
 	JsonbValue kept;
 
-	for (JvScan scan = jv_scan(part->before); jv_next(&scan, &name, &value);)
-	{
-		CHECK_FOR_INTERRUPTS();
-		if (!jv_field_len(part->after, JV_BYTES(&name), &kept) &&
-			!jv_field_len(elsewhere, JV_BYTES(&name), &kept))
-			lose(proposal, part->line, part->name,
-				 psprintf("%s %s, which was %s", noun, jv_describe(&name),
-						  jv_describe(&value)));
-	}
+	foreach_field(field, before)
+		if (!jv_field_len(after, JV_BYTES(&field.name), &kept) &&
+			!jv_field_len(elsewhere, JV_BYTES(&field.name), &kept))
+			lose(proposal, line, owner,
+				 psprintf("%s %s, which was %s", noun, jv_describe(&field.name),
+						  jv_describe(&field.value)));
 }
 
 /* A code that becomes the id is not lost, nor is a sale that becomes the price. */
@@ -65,8 +50,7 @@ find_sku_losses(Proposal *proposal, int index, JsonbValue *sku)
 {
 	const Sku *stored = proposal->matches[index];
 	JsonbValue before = jv_copy_level(&stored->whole);
-	Part part = {draft_note(&proposal->draft, index).line, sku_name(stored), &before,
-				 sku};
+	int line = draft_note(&proposal->draft, index).line;
 	JsonbValue attrs;
 	JsonbValue code;
 
@@ -81,31 +65,31 @@ find_sku_losses(Proposal *proposal, int index, JsonbValue *sku)
 	if (jv_field(&before, "merchant_sku", &code) &&
 		jv_equal(&code, jv_edit_field(sku, "sku_id")))
 		jv_remove(&before, "merchant_sku");
-	find_lost_fields(proposal, &part, "field", &proposal->draft.doc);
+	find_lost_fields(proposal, line, sku_name(stored), "field", before, sku,
+					 &proposal->draft.doc);
 
 	if (!jv_field(sku, "attrs", &attrs) || !jv_is_object(&attrs))
 		return;
-	attrs = attrs_under_our_names(&attrs);
-	find_lost_fields(proposal, &(Part){part.line, part.name, &stored->attrs, &attrs},
-					 "attribute", &attrs);
+	attrs = attrs_under_our_names(attrs);
+	find_lost_fields(proposal, line, sku_name(stored), "attribute", stored->attrs,
+					 &attrs, &attrs);
 }
 
 void
 proposal_find_losses(Proposal *proposal)
 {
 	Draft *draft = &proposal->draft;
-	JsonbValue *skus = draft_skus(draft);
-	Part product = {draft->origin.line, "the product", &proposal->before, &draft->doc};
 	bool *is_kept = palloc0(proposal->stored.count * sizeof(bool));
 
-	if (jv_length(skus) == 0)
+	if (draft_count(draft) == 0)
 		return;
-	find_lost_fields(proposal, &product, "field", jv_edit_element(skus, 0));
-	for (int i = 0; i < jv_length(skus); i++)
+	find_lost_fields(proposal, draft->line, "the product", "field", proposal->before,
+					 &draft->doc, draft_sku(draft, 0));
+	for (int i = 0; i < draft_count(draft); i++)
 		if (proposal->matches[i] != NULL)
 		{
 			is_kept[proposal->matches[i] - proposal->stored.skus] = true;
-			find_sku_losses(proposal, i, jv_edit_element(skus, i));
+			find_sku_losses(proposal, i, draft_sku(draft, i));
 		}
 	for (int i = 0; i < proposal->stored.count; i++)
 	{
@@ -114,7 +98,7 @@ proposal_find_losses(Proposal *proposal)
 		if (is_kept[i])
 			continue;
 		proposal->removed_skus++;
-		lose(proposal, product.line, product.name,
+		lose(proposal, draft->line, "the product",
 			 sku->stock > 0 ?
 				 psprintf("%s, with a stock of %d", sku_name(sku), sku->stock) :
 				 sku_name(sku));
@@ -122,23 +106,19 @@ proposal_find_losses(Proposal *proposal)
 }
 
 static void
-list_changed_fields(const Draft *draft, const Part *part, const char *passed_over)
+list_changed_fields(const Draft *draft, int line, const char *owner,
+					const JsonbValue *before, JsonbValue after)
 {
-	JsonbValue name;
-	JsonbValue value;
-
-	for (JvScan scan = jv_scan(part->after); jv_next(&scan, &name, &value);)
+	foreach_field(field, after)
 	{
 		JsonbValue old = jv_null();
 
-		CHECK_FOR_INTERRUPTS();
-		if (jv_is_string(&name, passed_over))
-			continue;
-		jv_field_len(part->before, JV_BYTES(&name), &old);
-		if (!jv_equal(&old, &value))
-			report_change(draft->report, (Origin){part->line, draft->origin.product},
-						  "%s: %.*s %s becomes %s", part->name, JV_FORMAT(&name),
-						  jv_describe(&old), jv_describe(&value));
+		jv_field_len(before, JV_BYTES(&field.name), &old);
+		if (!name_is_among("skus|" STATE_FIELD, jv_cstring(&field.name)) &&
+			!jv_equal(&old, &field.value))
+			report_change(draft, line, "%s: %.*s %s becomes %s", owner,
+						  JV_FORMAT(&field.name), jv_describe(&old),
+						  jv_describe(&field.value));
 	}
 }
 
@@ -149,21 +129,16 @@ proposal_list_changes(const Proposal *proposal)
 	JsonbValue doc = jv_root(proposal->doc);
 	SkuList after = product_read_skus(&doc);
 
-	list_changed_fields(
-		draft, &(Part){draft->origin.line, "the product", &proposal->before, &doc},
-		"skus");
+	list_changed_fields(draft, draft->line, "the product", &proposal->before, doc);
 	for (int i = 0; i < after.count; i++)
 	{
 		const Sku *sku = &after.skus[i];
 		const Sku *stored = proposal->matches[i];
 
 		if (stored != NULL)
-			list_changed_fields(draft,
-								&(Part){draft_note(draft, i).line, sku_name(sku),
-										&stored->whole, &sku->whole},
-								STATE_FIELD);
+			list_changed_fields(draft, draft_note(draft, i).line, sku_name(sku),
+								&stored->whole, sku->whole);
 		else
-			report_change(draft->report, draft_sku_origin(draft, i), "%s is new",
-						  sku_name(sku));
+			report_change(draft, draft_note(draft, i).line, "%s is new", sku_name(sku));
 	}
 }

@@ -9,55 +9,22 @@
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
-#include "miscadmin.h"
 #include "utils/builtins.h"
-#include "utils/memutils.h"
 
-#include "import/draft/naming.h"
-#include "import/reconcile/proposal.h"
+#include "import/reconcile/reconcile.h"
 #include "support/trial.h"
 #include "table/companion.h"
 #include "vocabulary/vocabulary.h"
 
-/* Returns false to end the walk. */
-typedef bool (*AttrVisitor)(Import *import, Draft *draft, int line, const char *name,
-							const char *value);
-
+/* A pair of a draft that the vocabulary lacks. */
 typedef struct Lesson
 {
 	Import *import;
 	Draft *draft;
+	int line;
+	const char *name;
+	const char *value;
 } Lesson;
-
-static bool
-walk_attrs(Import *import, Draft *draft, AttrVisitor visit)
-{
-	JsonbValue *skus = draft_skus(draft);
-
-	for (int i = 0; skus != NULL && i < jv_length(skus); i++)
-	{
-		JsonbValue attrs;
-		JsonbValue name;
-		JsonbValue value;
-		JvScan scan;
-
-		if (!jv_field(jv_edit_element(skus, i), "attrs", &attrs) ||
-			!jv_is_object(&attrs))
-			continue;
-		scan = jv_scan(&attrs);
-		while (jv_next(&scan, &name, &value))
-		{
-			char *spelling = attr_value_spelling(&value);
-
-			CHECK_FOR_INTERRUPTS();
-			if (spelling != NULL &&
-				!visit(import, draft, draft_sku_origin(draft, i).line,
-					   jv_cstring(&name), spelling))
-				return false;
-		}
-	}
-	return true;
-}
 
 static char *
 resolve_attr(const char *spelling)
@@ -65,24 +32,24 @@ resolve_attr(const char *spelling)
 	return vocabulary_resolve_attr(spelling, (int) strlen(spelling));
 }
 
-static bool
-is_known(Import *import, Draft *draft, int line, const char *name, const char *value)
+static char *
+resolve_value(const char *attr, const char *spelling, bool *retired)
 {
-	char *attr = resolve_attr(name);
-	bool retired;
-
-	return attr != NULL &&
-		   vocabulary_resolve_value(attr, value, (int) strlen(value), &retired) != NULL;
+	return attr != NULL ? vocabulary_resolve_value(attr, spelling,
+												   (int) strlen(spelling), retired) :
+						  NULL;
 }
 
-/* Binds the label, which only a new entry gets, and the alias if one is needed. */
+/* Adds the label, which only a new entry gets, and the alias if one is needed. */
 static void
-add_spelling(Args *args, const char *code, const char *spelling, bool is_new)
+define(const char *call, Args *args, const char *code, const char *spelling,
+	   bool is_new)
 {
-	bool is_code = strcmp(spelling_fold(spelling, (int) strlen(spelling)), code) == 0;
-
+	args_add_text(args, code);
 	args_add_text(args, is_new ? spelling : NULL);
-	args_add_text(args, is_code ? NULL : spelling);
+	args_add_text(args, strcmp(name_fold(spelling), code) == 0 ? NULL : spelling);
+	statement_run(call, args);
+	SPI_freetuptable(SPI_tuptable);
 }
 
 /* The attribute that the spelling is to mean, whether it exists yet or not. */
@@ -103,111 +70,90 @@ choose_attr(const char *spelling)
 	return name != NULL && resolve_attr(name) != NULL ? resolve_attr(name) : name;
 }
 
-static const char *
-learn_attr(Draft *draft, int line, const char *spelling)
+static bool
+is_learnable(const Lesson *lesson, const char *spelling)
 {
-	const char *attr = choose_attr(spelling);
-	Args args = {0};
+	size_t len =
+		strlen(spelling) <= MAX_SPELLING_BYTES ? strlen(name_fold(spelling)) : 0;
 
-	if (attr == NULL)
-	{
+	if (len == 0 || len > MAX_SPELLING_BYTES)
+		draft_fault(lesson->draft, lesson->line, NULL,
+					"option name or value \"%s\" is blank or longer than %d bytes",
+					clipped(spelling), MAX_SPELLING_BYTES);
+	return !lesson->draft->faulty;
+}
+
+/* NULL after a fault. */
+static const char *
+learn_attr(const Lesson *lesson)
+{
+	const char *attr = resolve_attr(lesson->name);
+	const char *literal = quote_literal_cstr(lesson->name);
+
+	if (attr != NULL || !is_learnable(lesson, lesson->name))
+		return attr;
+	if ((attr = choose_attr(lesson->name)) == NULL)
 		draft_fault(
-			draft, line,
+			lesson->draft, lesson->line,
 			psprintf(
 				"Give it one: SELECT sku_store.define_attr('my_name', label => %s, aliases => ARRAY[%s]);",
-				quote_literal_cstr(spelling), quote_literal_cstr(spelling)),
-			"attribute \"%s\" has no ASCII name", spelling);
-		return NULL;
-	}
-
-	args_add_text(&args, attr);
-	add_spelling(&args, attr, spelling, resolve_attr(attr) == NULL);
-	statement_run("SELECT sku_store.define_attr($1, label => $2, "
-				  "aliases => pg_catalog.array_remove(ARRAY[$3], NULL))",
-				  &args);
-	SPI_freetuptable(SPI_tuptable);
+				literal, literal),
+			"attribute \"%s\" has no ASCII name", lesson->name);
+	else
+		define("SELECT sku_store.define_attr($1, label => $2, "
+			   "aliases => pg_catalog.array_remove(ARRAY[$3], NULL))",
+			   &(Args){0}, attr, lesson->name, resolve_attr(attr) == NULL);
 	return attr;
 }
 
 static void
-remember_value(Import *import, const char *attr, const char *code)
+learn_value(const Lesson *lesson, const char *attr)
 {
-	import->learned = accumArrayResult(
-		import->learned, CStringGetTextDatum(psprintf("%s %s", attr, code)), false,
-		TEXTOID, MemoryContextGetParent(import->file.scratch));
-}
-
-static bool
-learn_value(Import *import, Draft *draft, int line, const char *attr,
-			const char *spelling)
-{
-	char *code = naming_code(spelling);
+	Import *import = lesson->import;
+	char *code = naming_code(lesson->value);
 	bool retired = false;
-	char *existing = vocabulary_resolve_value(attr, code, (int) strlen(code), &retired);
+	char *existing = resolve_value(attr, code, &retired);
 	Args args = {0};
 
 	/* Defining it again would bring it back, which is not a file's decision. */
 	if (existing != NULL && retired)
 	{
-		draft_fault(draft, line, "sku_store.define_value() brings it back.",
+		draft_fault(lesson->draft, lesson->line,
+					"sku_store.define_value() brings it back.",
 					"value \"%s\" of attribute \"%s\" is retired", existing, attr);
-		return false;
+		return;
 	}
-
-	if (existing != NULL)
-		code = existing;
-	else
-		remember_value(import, attr, code);
+	if (existing == NULL)
+		import->learned = accumArrayResult(
+			import->learned, CStringGetTextDatum(psprintf("%s %s", attr, code)), false,
+			TEXTOID, import->report.context);
 	args_add_text(&args, attr);
-	args_add_text(&args, code);
-	add_spelling(&args, code, spelling, existing == NULL);
-	statement_run("SELECT sku_store.define_value($1, $2, label => $3, "
-				  "aliases => pg_catalog.array_remove(ARRAY[$4], NULL))",
-				  &args);
-	SPI_freetuptable(SPI_tuptable);
-	return true;
+	define("SELECT sku_store.define_value($1, $2, label => $3, "
+		   "aliases => pg_catalog.array_remove(ARRAY[$4], NULL))",
+		   &args, existing != NULL ? existing : code, lesson->value, existing == NULL);
 }
 
+/* Returns whether the product is valid so far; with "skip", whether it is at all. */
 static bool
-is_learnable(Draft *draft, int line, const char *spelling)
+learn_all(void *lessons)
 {
-	int len = (int) strlen(spelling);
-	size_t folded_len =
-		len <= MAX_SPELLING_BYTES ? strlen(spelling_fold(spelling, len)) : 0;
-
-	if (folded_len > 0 && folded_len <= MAX_SPELLING_BYTES)
-		return true;
-	draft_fault(draft, line, NULL,
-				"option name or value \"%s\" is blank or longer than %d bytes",
-				clipped(spelling), MAX_SPELLING_BYTES);
-	return false;
-}
-
-static bool
-learn_pair(Import *import, Draft *draft, int line, const char *name, const char *value)
-{
-	const char *attr = resolve_attr(name);
-
-	if (attr == NULL && is_learnable(draft, line, name))
-		attr = learn_attr(draft, line, name);
-	if (attr == NULL)
-		return false;
-	return is_known(import, draft, line, name, value) ||
-		   (is_learnable(draft, line, value) &&
-			learn_value(import, draft, line, attr, value));
-}
-
-/* Returns whether the product is valid with what it taught. */
-static bool
-learn_if_valid(void *argument)
-{
-	Import *import = ((Lesson *) argument)->import;
-	Draft *draft = ((Lesson *) argument)->draft;
+	Import *import = ((Lesson *) linitial(lessons))->import;
+	Draft *draft = ((Lesson *) linitial(lessons))->draft;
 	StoredProduct stored;
 
-	if (!walk_attrs(import, draft, learn_pair))
-		return false;
-	if (!catalog_read_product(import->catalog, draft->origin.product, &stored))
+	foreach_ptr(Lesson, lesson, lessons)
+	{
+		const char *attr = learn_attr(lesson);
+
+		if (attr != NULL && !resolve_value(attr, lesson->value, &(bool){false}) &&
+			is_learnable(lesson, lesson->value))
+			learn_value(lesson, attr);
+		if (draft->faulty)
+			return false;
+	}
+	if (!import->wishes.skip_errors)
+		return true;
+	if (!catalog_read_product(import->catalog, draft->id, &stored))
 		stored.doc = NULL;
 	draft->faulty = proposal_make(import, draft, stored.doc)->doc == NULL;
 	return !draft->faulty;
@@ -216,14 +162,26 @@ learn_if_valid(void *argument)
 void
 draft_learn(Import *import, Draft *draft)
 {
-	if (walk_attrs(import, draft, is_known))
-		return;
+	List *lessons = NIL;
+
+	foreach_element(sku, value_of(&draft->doc, "skus"))
+		foreach_field(attr, value_of(&sku.value, "attrs"))
+		{
+			char *name = jv_cstring(&attr.name);
+			char *value = attr_value_spelling(&attr.value);
+
+			if (value != NULL &&
+				!resolve_value(resolve_attr(name), value, &(bool){false}))
+				lessons = lappend(lessons, copy_of(Lesson, import, draft,
+												   draft_note(draft, sku.index).line,
+												   name, value));
+		}
 
 	/* Without "skip", a bad product undoes the whole import anyway. */
-	if (import->options.skip_errors)
-		trial_run(learn_if_valid, &(Lesson){import, draft});
-	else
-		walk_attrs(import, draft, learn_pair);
+	if (lessons != NIL && import->wishes.skip_errors)
+		trial_run(learn_all, lessons);
+	else if (lessons != NIL)
+		learn_all(lessons);
 }
 
 /*

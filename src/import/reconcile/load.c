@@ -9,11 +9,10 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
-#include "import/reconcile/proposal.h"
+#include "import/reconcile/reconcile.h"
 
 #define BATCH_PRODUCTS 500
 #define BATCH_BYTES (MEGABYTE / 2)
@@ -33,20 +32,10 @@ typedef struct Batch
 	Import *import;
 	bool is_first_load; /* so no product is stored, and nobody else can store one */
 	bool was_empty;
-	int count;
-	Draft drafts[BATCH_PRODUCTS];
-	Datum ids[BATCH_PRODUCTS];
-	Proposal *new_products[BATCH_PRODUCTS];
-	Datum docs[BATCH_PRODUCTS];
-
-	/* The run of new, valid products that has yet to be inserted. */
-	int run_start;
-	int run_length;
-
-	/* The stored products that wait for their tallies. */
-	List *locked;				 /* of Locked * */
+	List *drafts;
+	List *run;	  /* of Proposal *: new, valid products that have yet to be inserted */
+	List *locked; /* of Locked *: stored products that wait for their tallies */
 	MemoryContext locked_memory; /* for those products, and the tallies */
-
 	MemoryContext product_memory;
 } Batch;
 
@@ -54,8 +43,8 @@ typedef struct Batch
 static bool
 is_writing(const Import *import)
 {
-	return !import->options.dry_run &&
-		   (import->options.skip_errors || import->report.errors.count == 0);
+	return !import->dry_run &&
+		   (import->wishes.skip_errors || import->report.errors.count == 0);
 }
 
 /* The ids that the last statement returned. */
@@ -76,60 +65,45 @@ find_stored(Batch *batch)
 {
 	char *sql = psprintf("SELECT id FROM %s WHERE id OPERATOR(pg_catalog.=) ANY ($1)",
 						 batch->import->catalog->name);
+	Datum ids[BATCH_PRODUCTS];
 	Args args = {0};
 
-	args_add_array(&args, TEXTOID, batch->ids, batch->count);
+	foreach_ptr(Draft, draft, batch->drafts)
+		ids[foreach_current_index(draft)] = CStringGetTextDatum(draft->id);
+	args_add_array(&args, TEXTOID, ids, list_length(batch->drafts));
 	return returned_ids(statement_search_latest(sql, &args));
-}
-
-static void
-revise_stored(Batch *batch, const Draft *draft, const StoredProduct *stored)
-{
-	Import *import = batch->import;
-	MemoryContext caller = MemoryContextSwitchTo(batch->product_memory);
-	Proposal *proposal;
-
-	import->file.line = draft->origin.line;
-	proposal = proposal_make(import, draft, stored->doc);
-	proposal_apply_counts(proposal);
-	proposal_report(proposal);
-	if (proposal->doc && proposal_outcome(proposal) == PUT_UPDATED &&
-		is_writing(import))
-		catalog_write_product(import->catalog, draft->origin.product, stored,
-							  proposal->doc);
-	MemoryContextSwitchTo(caller);
-	MemoryContextReset(batch->product_memory);
-}
-
-static void
-read_tallies(Batch *batch)
-{
-	MemoryContext caller = MemoryContextSwitchTo(batch->locked_memory);
-	List *ids = NIL;
-
-	for (int i = 0; i < batch->count; i++)
-		ids = lappend(ids, (char *) batch->drafts[i].origin.product);
-	stocktake_read(batch->import->stocktake, ids);
-	MemoryContextSwitchTo(caller);
 }
 
 static void
 revise_locked(Batch *batch)
 {
-	ListCell *cell;
+	Import *import = batch->import;
+	MemoryContext caller = MemoryContextSwitchTo(batch->locked_memory);
+	List *ids = NIL;
 
-	if (batch->locked != NIL && batch->import->options.counts)
-		read_tallies(batch);
-	foreach(cell, batch->locked)
+	if (batch->locked != NIL && import->wishes.counts)
 	{
-		Locked *locked = lfirst(cell);
-
-		CHECK_FOR_INTERRUPTS();
-		revise_stored(batch, locked->draft, &locked->stored);
+		foreach_ptr(Draft, draft, batch->drafts)
+			ids = lappend(ids, (char *) draft->id);
+		stocktake_read(import->stocktake, ids);
 	}
+	MemoryContextSwitchTo(batch->product_memory);
+	foreach_ptr(Locked, locked, batch->locked)
+	{
+		Proposal *proposal = proposal_make(import, locked->draft, locked->stored.doc);
+
+		proposal_apply_counts(proposal);
+		proposal_report(proposal);
+		if (proposal->doc && proposal_outcome(proposal) == PUT_UPDATED &&
+			is_writing(import))
+			catalog_write_product(import->catalog, locked->draft->id, &locked->stored,
+								  proposal->doc);
+		MemoryContextReset(batch->product_memory);
+	}
+	MemoryContextSwitchTo(caller);
 	MemoryContextReset(batch->locked_memory);
 	batch->locked = NIL;
-	batch->import->stocktake->tallies = NULL;
+	import->stocktake->tallies = NULL;
 }
 
 /* Reports the product, if it is faulty or unchanged without a lock. */
@@ -141,15 +115,15 @@ needs_no_lock(Batch *batch, const Draft *draft)
 	StoredProduct stored;
 	bool is_done = false;
 
-	if (catalog_read_product(import->catalog, draft->origin.product, &stored))
+	if (catalog_read_product(import->catalog, draft->id, &stored))
 	{
 		Proposal *proposal = proposal_make(import, draft, stored.doc);
 
-		if (proposal->counts == NIL)
+		if (!proposal->has_counts)
 			proposal_apply_counts(proposal);
 		is_done =
 			proposal->doc == NULL ||
-			(proposal->counts == NIL &&
+			(!proposal->has_counts &&
 			 (!is_writing(import) || proposal_outcome(proposal) == PUT_UNCHANGED));
 		if (is_done)
 			proposal_report(proposal);
@@ -159,38 +133,28 @@ needs_no_lock(Batch *batch, const Draft *draft)
 	return is_done;
 }
 
-/* An import that writes nothing only reads the product. */
-static bool
-lock_stored(Batch *batch, const Draft *draft)
-{
-	Import *import = batch->import;
-	MemoryContext caller = MemoryContextSwitchTo(batch->locked_memory);
-	Locked *locked = palloc(sizeof(Locked));
-	bool found = (is_writing(import) ? catalog_lock_product : catalog_read_product)(
-		import->catalog, draft->origin.product, &locked->stored);
-
-	locked->draft = draft;
-	if (found)
-		batch->locked = lappend(batch->locked, locked);
-	MemoryContextSwitchTo(caller);
-	return found;
-}
-
-/* Returns false if the product is not stored after all. */
+/* False if it is not stored after all.  An import that writes nothing only reads it. */
 static bool
 load_stored(Batch *batch, const Draft *draft)
 {
-	bool takes_counts = batch->import->options.counts;
+	Import *import = batch->import;
+	MemoryContext caller;
+	StoredProduct stored;
+	bool found;
 
-	batch->import->file.line = draft->origin.line;
-	if (!takes_counts && needs_no_lock(batch, draft))
+	import->file.line = draft->line;
+	if (!import->wishes.counts && needs_no_lock(batch, draft))
 		return true;
-	if (!lock_stored(batch, draft))
-		return false;
-	if (!takes_counts ||
+	caller = MemoryContextSwitchTo(batch->locked_memory);
+	found = (is_writing(import) ? catalog_lock_product : catalog_read_product)(
+		import->catalog, draft->id, &stored);
+	if (found)
+		batch->locked = lappend(batch->locked, copy_of(Locked, draft, stored));
+	MemoryContextSwitchTo(caller);
+	if (!import->wishes.counts ||
 		MemoryContextMemAllocated(batch->locked_memory, false) > LOCKED_BYTES)
 		revise_locked(batch);
-	return true;
+	return found;
 }
 
 /*
@@ -198,77 +162,44 @@ load_stored(Batch *batch, const Draft *draft)
  * skipped ours, and a plain INSERT tells which.
  */
 static void
-load_not_inserted(Batch *batch, int index)
+load_not_inserted(Batch *batch, Proposal *proposal)
 {
 	const Catalog *catalog = batch->import->catalog;
-	const Draft *draft = &batch->drafts[index];
-	int64 version;
+	const char *id = proposal->draft.id;
 
-	if (load_stored(batch, draft))
-		return;
-	if (!catalog_insert_product(catalog, draft->origin.product,
-								batch->new_products[index]->doc, CONFLICT_FAILS,
-								&version))
-		catalog_report_skipped_write(catalog, draft->origin.product);
-	proposal_report(batch->new_products[index]);
+	foreach_ptr(Draft, draft, batch->drafts)
+		if (draft->id == id && load_stored(batch, draft))
+			return;
+	if (!catalog_insert_product(catalog, id, proposal->doc, CONFLICT_FAILS,
+								&(int64){0}))
+		catalog_report_skipped_write(catalog, id);
+	proposal_report(proposal);
 }
 
 static void
 insert_run(Batch *batch)
 {
 	Import *import = batch->import;
-	int start = batch->run_start;
-	int length = batch->run_length;
+	Datum ids[BATCH_PRODUCTS];
+	Datum docs[BATCH_PRODUCTS];
 	StringMap *inserted = NULL;
 
-	batch->run_length = 0;
 	import->file.line = 0;
-	if (length > 0 && is_writing(import))
+	foreach_ptr(Proposal, proposal, batch->run)
+	{
+		ids[foreach_current_index(proposal)] = CStringGetTextDatum(proposal->draft.id);
+		docs[foreach_current_index(proposal)] = PointerGetDatum(proposal->doc);
+	}
+	if (batch->run != NIL && is_writing(import))
 		inserted = returned_ids(catalog_insert_products(
-			import->catalog, batch->ids + start, batch->docs + start, length,
+			import->catalog, ids, docs, list_length(batch->run),
 			batch->is_first_load ? CONFLICT_FAILS : CONFLICT_SKIPS));
-
-	for (int i = start; i < start + length; i++)
-	{
-		if (inserted == NULL ||
-			string_map_get(inserted, batch->drafts[i].origin.product))
-			proposal_report(batch->new_products[i]);
+	foreach_ptr(Proposal, proposal, batch->run)
+		if (inserted == NULL || string_map_get(inserted, proposal->draft.id))
+			proposal_report(proposal);
 		else
-			load_not_inserted(batch, i);
-	}
-}
-
-static void
-load_new(Batch *batch, int index)
-{
-	Import *import = batch->import;
-	Proposal *proposal;
-
-	import->file.line = batch->drafts[index].origin.line;
-	proposal = proposal_make(import, &batch->drafts[index], NULL);
-	if (proposal->doc == NULL)
-	{
-		proposal_report(proposal);
-		insert_run(batch);
-		return;
-	}
-
-	proposal_apply_counts(proposal);
-	batch->new_products[index] = proposal;
-	batch->docs[index] = PointerGetDatum(proposal->doc);
-	if (batch->run_length++ == 0)
-		batch->run_start = index;
-}
-
-static void
-check_new_codes(Batch *batch, StringMap *stored_ids)
-{
-	List *new_drafts = NIL;
-
-	for (int i = 0; i < batch->count; i++)
-		if (!string_map_get(stored_ids, batch->drafts[i].origin.product))
-			new_drafts = lappend(new_drafts, &batch->drafts[i]);
-	shared_codes_check_catalog(batch->import, new_drafts, NULL);
+			load_not_inserted(batch, proposal);
+	batch->run = NIL;
 }
 
 static void
@@ -277,23 +208,30 @@ load_batch(Batch *batch)
 	Import *import = batch->import;
 	StringMap *stored_ids =
 		batch->is_first_load ? string_map_create() : find_stored(batch);
+	List *new_drafts = NIL;
 
-	if (!batch->was_empty)
-		check_new_codes(batch, stored_ids);
+	foreach_ptr(Draft, draft, batch->was_empty ? NIL : batch->drafts)
+		if (!string_map_get(stored_ids, draft->id))
+			new_drafts = lappend(new_drafts, draft);
+	shared_codes_check_catalog(import, new_drafts, NULL);
 
-	for (int i = 0; i < batch->count; i++)
+	foreach_ptr(Draft, draft, batch->drafts)
 	{
-		Draft *draft = &batch->drafts[i];
+		Proposal *proposal;
 
-		CHECK_FOR_INTERRUPTS();
 		shared_codes_check_file(import, draft);
-		if (string_map_get(stored_ids, draft->origin.product))
+		if (string_map_get(stored_ids, draft->id))
 		{
 			insert_run(batch);
 			if (load_stored(batch, draft))
 				continue;
 		}
-		load_new(batch, i);
+		proposal = proposal_make(import, draft, NULL);
+		proposal_apply_counts(proposal);
+		if (proposal->doc != NULL)
+			batch->run = lappend(batch->run, proposal);
+		else
+			proposal_report(proposal);
 	}
 	insert_run(batch);
 	revise_locked(batch);
@@ -306,17 +244,15 @@ fill_batch(Batch *batch)
 	Import *import = batch->import;
 	Size bytes = 0;
 
-	for (batch->count = 0; batch->count < BATCH_PRODUCTS && bytes < BATCH_BYTES &&
-						   queue_peek(import->queue);
-		 batch->count++)
+	batch->drafts = NIL;
+	while (list_length(batch->drafts) < BATCH_PRODUCTS && bytes < BATCH_BYTES &&
+		   queue_peek(import->queue))
 	{
-		Draft *draft = &batch->drafts[batch->count];
-
-		queue_next(import->queue, &import->report, draft);
-		batch->ids[batch->count] = CStringGetTextDatum(draft->origin.product);
-		bytes += draft->doc.val.binary.len;
+		batch->drafts =
+			lappend(batch->drafts, queue_next(import->queue, &import->report));
+		bytes += ((Draft *) llast(batch->drafts))->doc.val.binary.len;
 	}
-	return batch->count > 0;
+	return batch->drafts != NIL;
 }
 
 void
@@ -325,13 +261,12 @@ load_queue(Import *import)
 	int64 total = import->report.products - import->report.skipped;
 	int64 step = Max(PROGRESS_PRODUCTS, total / PROGRESS_STEPS);
 	int64 done = 0;
-	Batch *batch = palloc0(sizeof(Batch));
+	Batch *batch = copy_of(Batch, import);
 	MemoryContext caller = CurrentMemoryContext;
 	List *suspended = NIL;
 
 	if (total >= FIRST_LOAD_PRODUCTS && is_writing(import))
 		suspended = first_load_begin(import->catalog);
-	batch->import = import;
 	batch->locked_memory =
 		AllocSetContextCreate(caller, "locked products", ALLOCSET_DEFAULT_SIZES);
 	batch->product_memory =
@@ -341,13 +276,12 @@ load_queue(Import *import)
 		batch->is_first_load ||
 		statement_search_latest(
 			psprintf("SELECT FROM %s LIMIT 1", import->catalog->name), &(Args){0}) == 0;
-	queue_sort(import->queue);
 	MemoryContextSwitchTo(import->file.scratch);
 	while (fill_batch(batch))
 	{
 		load_batch(batch);
-		done += batch->count;
-		if (done / step > (done - batch->count) / step)
+		done += list_length(batch->drafts);
+		if (done / step > (done - list_length(batch->drafts)) / step)
 			ereport(NOTICE,
 					errmsg("%s %lld of %lld products",
 						   is_writing(import) ? "loaded" : "checked",

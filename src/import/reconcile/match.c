@@ -7,59 +7,44 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
-
 #include "document/settle.h"
-#include "import/reconcile/proposal.h"
+#include "import/reconcile/reconcile.h"
 #include "vocabulary/vocabulary.h"
 
 #define SEVERAL_SKUS (-1)
 
 /* Or "Colour" would stand beside the stored "color". */
 JsonbValue
-attrs_under_our_names(const JsonbValue *attrs)
+attrs_under_our_names(JsonbValue attrs)
 {
 	JsonbValue renamed = jv_object();
-	JsonbValue name;
-	JsonbValue value;
 
-	for (JvScan scan = jv_scan(attrs); jv_next(&scan, &name, &value);)
+	foreach_field(attr, attrs)
 	{
-		char *attr = vocabulary_resolve_attr(JV_BYTES(&name));
+		char *ours = vocabulary_resolve_attr(JV_BYTES(&attr.name));
 
-		jv_set(&renamed, attr ? attr : jv_cstring(&name), value);
+		jv_set(&renamed, ours != NULL ? ours : jv_cstring(&attr.name), attr.value);
 	}
 	return renamed;
-}
-
-static char *
-text_of(const JsonbValue *sku, const char *field)
-{
-	JsonbValue value;
-
-	return jv_field(sku, field, &value) && value.type == jbvString ?
-			   jv_cstring(&value) :
-			   "";
 }
 
 /* Finds stored SKUs by one of their fields, and tells whether that matched all. */
 static bool
 match_by_field(Proposal *proposal, const char *field)
 {
-	JsonbValue *skus = draft_skus(&proposal->draft);
 	StringMap *places = string_map_create();
 	bool has_all = true;
 
 	for (int i = 0; i < proposal->stored.count; i++)
 	{
-		int *place =
-			string_map_enter(places, text_of(&proposal->stored.skus[i].whole, field));
+		int *place = string_map_enter(
+			places, value_text(&proposal->stored.skus[i].whole, field));
 
 		*place = *place == 0 ? i + 1 : SEVERAL_SKUS;
 	}
-	for (int i = 0; i < jv_length(skus); i++)
+	for (int i = 0; i < draft_count(&proposal->draft); i++)
 	{
-		char *code = text_of(jv_edit_element(skus, i), "sku_id");
+		char *code = value_text(draft_sku(&proposal->draft, i), "sku_id");
 		int place = *code != '\0' ? string_map_get(places, code) : 0;
 
 		if (place > 0 && proposal->matches[i] == NULL)
@@ -73,22 +58,18 @@ match_by_field(Proposal *proposal, const char *field)
 static JsonbValue
 identities_of(Proposal *proposal)
 {
-	JsonbValue *skus = draft_skus(&proposal->draft);
 	JsonbValue identities = jv_array();
 
-	for (int i = 0; i < jv_length(skus); i++)
+	foreach_element(sku, *draft_skus(&proposal->draft))
 	{
-		JsonbValue *sku = jv_edit_element(skus, i);
 		JsonbValue *identity = jv_append(&identities, jv_object());
 		JsonbValue attrs;
-		Problem problem;
 		Jsonb *codes;
 
-		CHECK_FOR_INTERRUPTS();
-		jv_set(identity, "sku_id", jv_string(text_of(sku, "sku_id")));
-		if ((draft_has_attrs(sku) || proposal->import->options.mode != MODE_MERGE) &&
-			jv_field(sku, "attrs", &attrs) &&
-			(codes = attrs_normalize(&attrs, &problem)))
+		jv_set(identity, "sku_id", jv_string(value_text(&sku.value, "sku_id")));
+		if ((draft_has_attrs(&sku.value) || !is_merge(proposal->import)) &&
+			jv_field(&sku.value, "attrs", &attrs) &&
+			(codes = attrs_normalize(&attrs, &(Problem){0})))
 			jv_set(identity, "attrs", jv_root(codes));
 	}
 	return jv_root(jv_to_jsonb(&identities));
@@ -98,25 +79,21 @@ void
 proposal_match_skus(Proposal *proposal)
 {
 	Import *import = proposal->import;
-	JsonbValue *skus = draft_skus(&proposal->draft);
+	Draft *draft = &proposal->draft;
 	bool only_counts = (import->file.mapping.format->flags & ONLY_COUNTS) != 0;
 	JsonbValue identities;
 
-	proposal->matches = palloc0(jv_length(skus) * sizeof(Sku *));
-	if (match_by_field(proposal, "sku_id") || jv_length(skus) > MAX_SKUS)
+	proposal->matches = palloc0(draft_count(draft) * sizeof(Sku *));
+	if (match_by_field(proposal, "sku_id") || draft_count(draft) > MAX_SKUS)
 		return;
 	identities = identities_of(proposal);
 	proposal->matches = skus_match(&identities, &proposal->stored);
-	if (import->options.mode == MODE_MERGE && !match_by_field(proposal, "sku_id"))
+	if (is_merge(import) && !match_by_field(proposal, "sku_id"))
 		match_by_field(proposal, "merchant_sku");
 
-	for (int i = 0; i < jv_length(skus); i++)
-	{
-		JsonbValue *sku = jv_edit_element(skus, i);
-
+	for (int i = 0; i < draft_count(draft); i++)
 		if (proposal->matches[i] != NULL &&
-			(draft_note(&proposal->draft, i).has_made_id || only_counts ||
-			 (import->options.mode == MODE_MERGE && !draft_has_attrs(sku))))
-			jv_set(sku, "sku_id", proposal->matches[i]->sku_id);
-	}
+			(draft_note(draft, i).has_made_id || only_counts ||
+			 (is_merge(import) && !draft_has_attrs(draft_sku(draft, i)))))
+			jv_set(draft_sku(draft, i), "sku_id", proposal->matches[i]->sku_id);
 }

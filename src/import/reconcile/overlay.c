@@ -4,37 +4,25 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
-
 #include "document/window.h"
-#include "import/reconcile/proposal.h"
-
-/* The SKUs that the product will have, the stored ones first. */
-typedef struct Overlaid
-{
-	JsonbValue skus;
-	SkuNote *notes; /* with line 0 for those that the file does not name */
-} Overlaid;
+#include "import/reconcile/reconcile.h"
 
 static void
-overlay(JsonbValue *object, const JsonbValue *given)
+overlay(JsonbValue *object, JsonbValue given)
 {
-	JvScan scan = jv_scan(given);
 	JsonbValue added = jv_object();
-	JsonbValue name;
-	JsonbValue value;
 
 	check_stack_depth();
-	while (jv_next(&scan, &name, &value))
+	foreach_field(field, given)
 	{
-		JsonbValue *present = jv_edit_field_len(object, JV_BYTES(&name));
+		JsonbValue *present = jv_edit_field_len(object, JV_BYTES(&field.name));
 
-		CHECK_FOR_INTERRUPTS();
-		if (present != NULL && jv_is_object(present) && jv_is_object(&value) &&
-			!jv_is_string(&name, SALE_WINDOW_FIELD))
-			overlay(present, &value);
-		else if (!draft_is_blank(&value))
-			jv_set_len(present != NULL ? object : &added, JV_BYTES(&name), value);
+		if (present != NULL && jv_is_object(present) && jv_is_object(&field.value) &&
+			!jv_is_string(&field.name, SALE_WINDOW_FIELD))
+			overlay(present, field.value);
+		else if (!value_is_blank(&field.value))
+			jv_set_len(present != NULL ? object : &added, JV_BYTES(&field.name),
+					   field.value);
 	}
 	jv_add_fields(object, &added);
 }
@@ -44,55 +32,54 @@ static void
 keep_regular_price(Proposal *proposal, int line, const JsonbValue *sku,
 				   JsonbValue *fields)
 {
-	JsonbValue sale;
-	JsonbValue regular;
-	JsonbValue former;
+	JsonbValue sale = value_of(fields, "price");
+	JsonbValue regular = value_of(sku, "price");
+	JsonbValue former = value_of(sku, "compare_at_price");
 
-	if (!jv_field(fields, "price", &sale) || !jv_field(sku, "price", &regular))
+	if (sale.type != jbvNumeric)
 		return;
-	if (jv_field(sku, "compare_at_price", &former) && former.type == jbvNumeric &&
+	if (former.type == jbvNumeric &&
 		amount_compare(former.val.numeric, regular.val.numeric) > 0)
 		regular = former;
 	if (amount_compare(sale.val.numeric, regular.val.numeric) < 0)
 		jv_set(fields, "compare_at_price", regular);
 	else if (amount_compare(sale.val.numeric, regular.val.numeric) > 0)
 	{
-		proposal_warn(
-			proposal, line,
-			psprintf("sale price %s was left out, because it is above the price",
-					 jv_describe(&sale)));
+		proposal_warn(proposal, line,
+					  "sale price %s was left out, because it is above the price",
+					  jv_describe(&sale));
 		jv_remove(fields, "price");
 	}
 }
 
 static void
-overlay_sku(Proposal *proposal, Overlaid *overlaid, int index, const JsonbValue *given,
+overlay_sku(Proposal *proposal, Draft *merged, int index, const JsonbValue *given,
 			SkuNote note)
 {
 	const Import *import = proposal->import;
 	const Sku *stored = &proposal->stored.skus[index];
-	JsonbValue *sku = jv_edit_element(&overlaid->skus, index);
+	JsonbValue *sku = draft_sku(merged, index);
 	JsonbValue fields = jv_copy_level(given);
 	JsonbValue value;
 
-	overlaid->notes[index] = note;
 	if (proposal_is_stale(proposal, stored, given))
 	{
-		overlaid->notes[index] = (SkuNote){note.line, NOT_GIVEN, NOT_GIVEN};
+		note = (SkuNote){note.line, NOT_GIVEN, NOT_GIVEN};
 		fields = jv_object();
 	}
+	*draft_edit_note(merged, index) = note;
 	if (import->file.mapping.format->flags & ONLY_COUNTS)
 		jv_remove(&fields, "attrs");
 	else if (jv_field(&fields, "attrs", &value) && jv_is_object(&value))
-		jv_set(&fields, "attrs", attrs_under_our_names(&value));
+		jv_set(&fields, "attrs", attrs_under_our_names(value));
 	if (note.has_made_id)
 		jv_remove(&fields, "sku_id");
 	if (note.has_only_sale)
 		keep_regular_price(proposal, note.line, sku, &fields);
-	if (proposal->draft.is_of_codes && import->options.counts &&
+	if (proposal->draft.is_of_codes && import->wishes.counts &&
 		stored->status == STATUS_OFF_SHELF)
 		jv_remove(&fields, "status");
-	overlay(sku, &fields);
+	overlay(sku, fields);
 
 	/* Here a null is no blank: it says that the SKU is not tracked. */
 	if (jv_field(given, "stock", &value))
@@ -103,29 +90,8 @@ overlay_sku(Proposal *proposal, Overlaid *overlaid, int index, const JsonbValue 
 static bool
 speaks_of_whole_product(Draft *draft)
 {
-	JsonbValue *skus = draft_skus(draft);
-
-	return jv_length(skus) == 1 && draft_note(draft, 0).has_made_id &&
-		   !draft_has_attrs(jv_edit_element(skus, 0));
-}
-
-static bool
-names_every_sku(Proposal *proposal)
-{
-	int named = 0;
-
-	for (int i = 0; i < jv_length(draft_skus(&proposal->draft)); i++)
-		named += proposal->matches[i] != NULL;
-	return named == proposal->stored.count;
-}
-
-static bool
-any_sku_has(const SkuList *stored, const char *field)
-{
-	for (int i = 0; i < stored->count; i++)
-		if (jv_has_field(&stored->skus[i].whole, field))
-			return true;
-	return false;
+	return draft_count(draft) == 1 && draft_note(draft, 0).has_made_id &&
+		   !draft_has_attrs(draft_sku(draft, 0));
 }
 
 /*
@@ -136,33 +102,40 @@ static void
 lower_hoisted_fields(Proposal *proposal)
 {
 	Draft *draft = &proposal->draft;
-	bool is_whole = speaks_of_whole_product(draft) || names_every_sku(proposal);
-	List *lowered = NIL;
-	ListCell *cell;
+	JsonbValue lowered = jv_object();
+	int named = 0;
 
-	foreach(cell, draft->hoisted)
+	for (int i = 0; i < draft_count(draft); i++)
+		named += proposal->matches[i] != NULL;
+	foreach_ptr(char, name, draft->hoisted)
 	{
-		const char *name = lfirst(cell);
-		bool on_skus = any_sku_has(&proposal->stored, name);
-		JsonbValue given;
+		JsonbValue given = value_of(&draft->doc, name);
 		JsonbValue present;
+		bool on_skus = false;
 
 		CHECK_FOR_INTERRUPTS();
-		if (!on_skus && jv_field(&draft->doc, name, &given) &&
-			jv_field(&proposal->before, name, &present) && jv_equal(&given, &present))
-			continue;
-		if (on_skus || !is_whole)
-			lowered = lappend(lowered, lfirst(cell));
+		for (int i = 0; i < proposal->stored.count; i++)
+			on_skus |= jv_has_field(&proposal->stored.skus[i].whole, name);
+		if (on_skus ||
+			!(named == proposal->stored.count || speaks_of_whole_product(draft) ||
+			  (jv_field(&proposal->before, name, &present) &&
+			   jv_equal(&given, &present))))
+			jv_set(&lowered, name, given);
 	}
-	draft_lower_fields(draft, lowered);
+	jv_remove_fields(&draft->doc, &lowered);
+	for (int i = 0; i < draft_count(draft); i++)
+	{
+		jv_remove_fields(draft_sku(draft, i), &lowered);
+		jv_add_fields(draft_sku(draft, i), &lowered);
+	}
 }
 
 static void
-place_given_sku(Proposal *proposal, Overlaid *overlaid, const JsonbValue *given,
-				int place)
+place_given_sku(Proposal *proposal, Draft *merged, int place)
 {
 	Draft *draft = &proposal->draft;
 	SkuNote note = draft_note(draft, place);
+	const JsonbValue *given = draft_sku(draft, place);
 	const Sku *stored = proposal->matches[place];
 	JsonbValue code;
 
@@ -170,12 +143,12 @@ place_given_sku(Proposal *proposal, Overlaid *overlaid, const JsonbValue *given,
 	{
 		int index = (int) (stored - proposal->stored.skus);
 
-		if (overlaid->notes[index].line != 0)
+		if (draft_note(merged, index).line != 0)
 			draft_fault(draft, note.line,
 						"Give each SKU once, with the sum of its units.",
 						"SKU %s is also on line %d", jv_describe(&stored->sku_id),
-						overlaid->notes[index].line);
-		overlay_sku(proposal, overlaid, index, given, note);
+						draft_note(merged, index).line);
+		overlay_sku(proposal, merged, index, given, note);
 	}
 	else if (speaks_of_whole_product(draft))
 	{
@@ -184,7 +157,7 @@ place_given_sku(Proposal *proposal, Overlaid *overlaid, const JsonbValue *given,
 						"the product has %d SKUs, and the quantity names none of them",
 						proposal->stored.count);
 		for (int i = 0; i < proposal->stored.count; i++)
-			overlay_sku(proposal, overlaid, i, given, note);
+			overlay_sku(proposal, merged, i, given, note);
 	}
 	else if (jv_field(given, "sku_id", &code) &&
 			 (!draft_has_attrs(given) || !jv_has_field(given, "price")))
@@ -192,8 +165,8 @@ place_given_sku(Proposal *proposal, Overlaid *overlaid, const JsonbValue *given,
 					"the product has no SKU %s", jv_describe(&code));
 	else
 	{
-		overlaid->notes[jv_length(&overlaid->skus)] = note;
-		jv_append(&overlaid->skus, *given);
+		*draft_edit_note(merged, draft_count(merged)) = note;
+		jv_append(draft_skus(merged), *given);
 	}
 }
 
@@ -202,37 +175,24 @@ void
 proposal_overlay(Proposal *proposal)
 {
 	Draft *draft = &proposal->draft;
-	JsonbValue product = proposal->before;
-	Overlaid overlaid = {jv_array()};
-	JsonbValue given;
-	int count;
+	Draft merged = {.doc = proposal->before}; /* line 0 is for SKUs not yet named */
 
 	lower_hoisted_fields(proposal);
-	given = *draft_skus(draft);
-	overlaid.notes =
-		palloc0((proposal->stored.count + jv_length(&given)) * sizeof(SkuNote));
 	for (int i = 0; i < proposal->stored.count; i++)
 	{
-		JsonbValue *sku = jv_append(&overlaid.skus, proposal->stored.skus[i].whole);
-
-		sku_undo_sale(sku);
-		jv_remove(sku, "stock");
-		jv_remove(sku, "status");
+		sku_undo_sale(draft_sku(&merged, i));
+		jv_remove(draft_sku(&merged, i), "stock");
+		jv_remove(draft_sku(&merged, i), "status");
 	}
-	for (int i = 0; i < jv_length(&given); i++)
-		place_given_sku(proposal, &overlaid, jv_edit_element(&given, i), i);
-
-	count = jv_length(&overlaid.skus);
-	jv_set(&draft->doc, "skus", overlaid.skus);
-	overlay(&product, &draft->doc);
-	draft->doc = product;
-	draft->notes = NIL;
-	proposal->matches = palloc0(count * sizeof(Sku *));
-	for (int i = 0; i < count; i++)
-	{
-		if (overlaid.notes[i].line != 0)
-			*draft_edit_note(draft, i) = overlaid.notes[i];
-		if (i < proposal->stored.count)
-			proposal->matches[i] = &proposal->stored.skus[i];
-	}
+	for (int i = 0; i < draft_count(draft); i++)
+		place_given_sku(proposal, &merged, i);
+	jv_remove(&draft->doc, "skus");
+	overlay(&merged.doc, draft->doc);
+	draft->doc = merged.doc;
+	draft->notes = merged.notes;
+	foreach_ptr(SkuNote, note, draft->notes)
+		note->line = note->line != 0 ? note->line : draft->line;
+	proposal->matches = palloc0(draft_count(draft) * sizeof(Sku *));
+	for (int i = 0; i < proposal->stored.count; i++)
+		proposal->matches[i] = &proposal->stored.skus[i];
 }

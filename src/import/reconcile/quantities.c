@@ -5,22 +5,23 @@
 #include "postgres.h"
 
 #include "document/state.h"
-#include "import/reconcile/proposal.h"
+#include "import/reconcile/reconcile.h"
 
-typedef struct Pending
-{
-	int sku_index;
-	Count count;
-} Pending;
+#define within_bounds(units) ((int32) Min(Max(units, 0), MAX_STOCK))
+
+#define sku_fault(sku, ...)                                                            \
+	draft_fault(&(sku)->proposal->draft, (sku)->note.line, __VA_ARGS__)
+#define sku_warn(sku, ...) proposal_warn((sku)->proposal, (sku)->note.line, __VA_ARGS__)
 
 /* One SKU of the draft. */
 typedef struct Subject
 {
 	Proposal *proposal;
-	const ImportOptions *options;
+	Import *import;
 	int index;
 	const Sku *stored; /* or NULL */
 	SkuNote note;
+	List *counts; /* of Count *, which wait for the lock */
 } Subject;
 
 static void
@@ -35,14 +36,12 @@ static int
 location_of(const Import *import, const JsonbValue *name)
 {
 	char *spelling = jv_cstring(name);
-	ListCell *cell;
 
-	foreach(cell, import->catalog->settings->locations)
-		if (strcmp(lfirst(cell), spelling) == 0)
-			return foreach_current_index(cell);
-	foreach(cell, import->catalog->settings->locations)
-		if (strcmp(naming_field(lfirst(cell)), naming_field(spelling)) == 0)
-			return foreach_current_index(cell);
+	for (int exact = 1; exact >= 0; exact--)
+		foreach_ptr(char, code, import->catalog->settings->locations)
+			if (strcmp(exact ? code : name_snake(code),
+					   exact ? spelling : name_snake(spelling)) == 0)
+				return foreach_current_index(code);
 	return stocktake_location(import->stocktake, spelling);
 }
 
@@ -50,14 +49,12 @@ location_of(const Import *import, const JsonbValue *name)
 static int64
 units_of(const JsonbValue *stock)
 {
-	JsonbValue part;
 	int64 sum = 0;
 
 	if (stock->type == jbvNumeric)
 		number_to_integer(stock->val.numeric, &sum);
-	else
-		for (JvScan scan = jv_scan(stock); jv_next(&scan, NULL, &part);)
-			sum += units_of(&part);
+	foreach_field(location, *stock)
+		sum += units_of(&location.value);
 	return sum;
 }
 
@@ -72,21 +69,17 @@ static List *
 counts_of(const Import *import, const JsonbValue *stock, StocktakeKind kind)
 {
 	bool is_located = is_by_location(import, stock);
-	JvScan scan = is_located ? jv_scan(stock) : (JvScan){0};
-	JsonbValue units = *stock;
-	JsonbValue name;
 	List *counts = NIL;
 
-	while (is_located ? jv_next(&scan, &name, &units) : counts == NIL)
-	{
-		Count *count = palloc(sizeof(Count));
-
-		*count = (Count){kind, (int32) Min(Max(units_of(&units), 0), MAX_STOCK)};
-		if (kind == STOCKTAKE_ON_HAND)
-			count->location = is_located ? location_of(import, &name) :
-										   stocktake_location(import->stocktake, NULL);
-		counts = lappend(counts, count);
-	}
+	if (!is_located)
+		counts = list_make1(copy_of(Count, kind, within_bounds(units_of(stock))));
+	if (!is_located && kind == STOCKTAKE_ON_HAND)
+		((Count *) linitial(counts))->location =
+			stocktake_location(import->stocktake, NULL);
+	foreach_field(at, is_located ? *stock : jv_null())
+		counts =
+			lappend(counts, copy_of(Count, kind, within_bounds(units_of(&at.value)),
+									.location = location_of(import, &at.name)));
 	return counts;
 }
 
@@ -95,32 +88,22 @@ proposal_is_stale(const Proposal *proposal, const Sku *stored, const JsonbValue 
 {
 	const Import *import = proposal->import;
 	JsonbValue stock;
-	ListCell *cell;
 
-	if (import->options.counted_at == NULL || !jv_given_field(given, "stock", &stock))
+	if (import->counted_at == NULL || !jv_given_field(given, "stock", &stock))
 		return false;
-	foreach(cell, counts_of(import, &stock, import->options.stocktake_kind))
+	foreach_ptr(Count, count, counts_of(import, &stock, import->stocktake_kind))
 		if (stocktake_is_stale(import->stocktake, &proposal->before,
-							   (int) (stored - proposal->stored.skus), lfirst(cell)))
+							   (int) (stored - proposal->stored.skus), count))
 			return true;
 	return false;
 }
 
 /* The SKU keeps its stock until then, and a new one has none. */
 static void
-defer_counts(const Subject *sku, List *counts)
+defer_counts(Subject *sku, List *counts)
 {
-	Proposal *proposal = sku->proposal;
-	ListCell *cell;
-
-	foreach(cell, counts)
-	{
-		Pending *pending = palloc(sizeof(Pending));
-
-		*pending = (Pending){sku->index, *(Count *) lfirst(cell)};
-		pending->count.is_new = sku->stored == NULL;
-		proposal->counts = lappend(proposal->counts, pending);
-	}
+	sku->counts = counts;
+	sku->proposal->has_counts |= counts != NIL;
 	set_stock(sku, sku->stored != NULL ? sku->stored->stock : 0);
 }
 
@@ -144,9 +127,8 @@ stored_quantity(const Subject *sku)
 }
 
 static void
-defer_within_limits(const Subject *sku, int32 quantity)
+defer_within_limits(Subject *sku, int32 quantity)
 {
-	Count count = {STOCKTAKE_SELLABLE};
 	Units units = {0};
 	int64 stock = quantity;
 
@@ -160,9 +142,9 @@ defer_within_limits(const Subject *sku, int32 quantity)
 	/* A quantity of 0 does not say that nothing is on backorder. */
 	if (quantity == 0)
 		stock = Min(units_on_hand(&units) - units_promised(&units), 0);
-	count.units =
-		(int32) Min(stock + units.backorder_limit - units.safety_stock, MAX_STOCK);
-	defer_counts(sku, list_make1(&count));
+	stock += units.backorder_limit - units.safety_stock;
+	defer_counts(sku, list_make1(copy_of(Count, STOCKTAKE_SELLABLE,
+										 (int32) Min(stock, MAX_STOCK))));
 }
 
 static bool
@@ -185,17 +167,16 @@ first_stock(const Subject *sku)
 	Proposal *proposal = sku->proposal;
 	const Mapping *mapping = &proposal->import->file.mapping;
 
-	if (sku->options->untracked || sku->note.uncounted >= UNCOUNTED_AVAILABLE)
+	if (sku->import->wishes.untracked || sku->note.uncounted >= UNCOUNTED_AVAILABLE)
 		return STOCK_UNTRACKED;
-	if (sku->note.uncounted == UNCOUNTED_SHARED && mapping_is_json(mapping))
-		draft_fault(&proposal->draft, sku->note.line,
-					"Give each its own, or the option \"untracked\": true.",
-					"the SKU has no quantity, and shares that of its product");
+	if (sku->note.uncounted == UNCOUNTED_SHARED && mapping->is_json)
+		sku_fault(sku, "Give each its own, or the option \"untracked\": true.",
+				  "the SKU has no quantity, and shares that of its product");
 	else if (sku->note.uncounted == UNCOUNTED_SHARED)
-		proposal_warn(
-			proposal, sku->note.line,
+		sku_warn(
+			sku,
 			"the SKU starts at 0, because the units that it shares with others cannot be split");
-	else if (!mapping->says_stock)
+	else if (!mapping_says_stock(mapping))
 		proposal->lacks_stock = true;
 	else
 		report_once(
@@ -204,47 +185,42 @@ first_stock(const Subject *sku)
 	return 0;
 }
 
-/* Each of these returns the stock that the SKU will have, but for promises and limits.
- */
+/* These return the stock that the SKU will have, but for promises and limits. */
 static int32
 settle_blank(const Subject *sku, bool says_untracked)
 {
 	int32 stock;
 
-	if (sku->note.uncounted == UNCOUNTED_EXPORTED && sku->options->mode != MODE_MERGE)
+	if (sku->note.uncounted == UNCOUNTED_EXPORTED && !is_merge(sku->import))
 		says_untracked = true;
 	if (sku->stored == NULL)
 		stock = says_untracked ? STOCK_UNTRACKED : first_stock(sku);
-	else if (says_untracked && sku->options->stock_rule == REPLACE_STOCK)
+	else if (says_untracked && sku->import->stock_rule == REPLACE_STOCK)
 		stock = STOCK_UNTRACKED;
 	else
 		stock = sku->stored->stock;
 	if (says_untracked && stock != STOCK_UNTRACKED)
-		proposal_warn(
-			sku->proposal, sku->note.line,
-			"the SKU stays tracked, which only \"stock\": \"replace\" would end");
+		sku_warn(sku,
+				 "the SKU stays tracked, which only \"stock\": \"replace\" would end");
 	set_stock(sku, stock);
 	return stock;
 }
 
 static int32
-settle_given(const Subject *sku, const JsonbValue *stock)
+settle_given(Subject *sku, const JsonbValue *stock)
 {
-	Import *import = sku->proposal->import;
-	const ImportOptions *options = sku->options;
+	Import *import = sku->import;
 	bool is_live = sku->stored != NULL && sku->stored->stock != STOCK_UNTRACKED;
-	bool replaces = options->stocktake_kind == STOCKTAKE_SELLABLE;
-	int32 units = (int32) Min(Max(units_of(stock), 0), MAX_STOCK);
+	bool replaces = import->stocktake_kind == STOCKTAKE_SELLABLE;
+	int32 units = within_bounds(units_of(stock));
 
 	if (units_of(stock) < 0)
-		proposal_warn(
-			sku->proposal, sku->note.line,
-			psprintf("negative stock %lld became 0", (long long) units_of(stock)));
+		sku_warn(sku, "negative stock %lld became 0", (long long) units_of(stock));
 	if (jv_is_object(stock) && !is_by_location(import, stock))
 		report_once(&import->report, sku->note.line,
 					"the locations were summed, because the catalog has none");
 
-	if (is_live && !options->counts && options->stock_rule == KEEP_LIVE_STOCK)
+	if (is_live && !import->wishes.counts && import->stock_rule == KEEP_LIVE_STOCK)
 	{
 		import->kept_stock = true;
 		import->kept_other_stock |= units != stored_quantity(sku);
@@ -252,22 +228,21 @@ settle_given(const Subject *sku, const JsonbValue *stock)
 		set_stock(sku, sku->stored->stock);
 	}
 	else if (is_by_location(import, stock) && is_live && replaces)
-		draft_fault(
-			&sku->proposal->draft, sku->note.line,
+		sku_fault(
+			sku,
 			"They are counts of the shelf: give the option \"stock\": \"on_hand\".",
 			"quantities by location cannot replace the sellable stock");
 	else if (is_by_location(import, stock))
 		defer_counts(sku, counts_of(import, stock, STOCKTAKE_ON_HAND));
 	else if (is_live && replaces && may_resell(sku, units))
-		draft_fault(
-			&sku->proposal->draft, sku->note.line,
-			"For a count of the shelf, give the option \"stock\": \"on_hand\".",
+		sku_fault(
+			sku, "For a count of the shelf, give the option \"stock\": \"on_hand\".",
 			"quantity %d would raise the stock of SKU %s, which has promised units",
 			units, jv_describe(&sku->stored->sku_id));
-	else if (has_limits(sku) && (replaces || !options->counts))
+	else if (has_limits(sku) && (replaces || !import->wishes.counts))
 		defer_within_limits(sku, units);
-	else if (options->counts)
-		defer_counts(sku, counts_of(import, stock, options->stocktake_kind));
+	else if (import->wishes.counts)
+		defer_counts(sku, counts_of(import, stock, import->stocktake_kind));
 	else if (sku->stored != NULL && import->catalog->settings->locations != NIL)
 		/* Only a stocktake makes the older counts of each location stale. */
 		defer_counts(sku, counts_of(import, stock, STOCKTAKE_SELLABLE));
@@ -290,11 +265,11 @@ take_limit(const Subject *sku, Role role, const char *name, bool has_limit,
 	JsonbValue own;
 
 	if (!jv_field(&given, name, &value) || number_to_stock(&value) < 0 ||
-		sku->proposal->import->file.mapping.is_declined[role])
+		sku->import->file.mapping.is_declined[role])
 		return;
 	if (sku->stored == NULL || !jv_field(&sku->stored->whole, name, &own))
 		jv_remove(product_edit_sku(&draft->doc, sku->index), name);
-	else if (has_limit && sku->options->mode != MODE_MERGE)
+	else if (has_limit && !is_merge(sku->import))
 		jv_set(product_edit_sku(&draft->doc, sku->index), name, own);
 	else
 		return;
@@ -316,59 +291,51 @@ note_limits(Subject *sku, bool has_quantity)
 		take_limit(sku, ROLE_BACKORDER_LIMIT, "backorder_limit",
 				   units.backorder_limit > 0, &note->backorder_limit);
 	}
-	if (note->backorder_limit == NOT_GIVEN && sku->options->backorders != NOT_GIVEN &&
-		note->says_backorders)
-		note->backorder_limit = note->is_backordered ? sku->options->backorders : 0;
+	if (note->backorder_limit == NOT_GIVEN && sku->import->backorders != NOT_GIVEN &&
+		note->backorders != UNSAID)
+		note->backorder_limit =
+			note->backorders == SAYS_YES ? sku->import->backorders : 0;
 }
 
-static void
-defer_limits(const Subject *sku)
+static bool
+gives_limits(const Subject *sku)
 {
-	Subject *kept = palloc(sizeof(Subject));
-
-	*kept = *sku;
-	sku->proposal->limits = lappend(sku->proposal->limits, kept);
+	return sku->note.safety_stock != NOT_GIVEN ||
+		   sku->note.backorder_limit != NOT_GIVEN;
 }
 
 /* A tracked SKU's status follows its stock, whatever the file says. */
 static void
-check_sold_out(const Subject *sku, const JsonbValue *given, bool has_quantity)
+check_sold_out(const Subject *sku, bool has_quantity)
 {
-	JsonbValue status;
+	JsonbValue status =
+		value_of(draft_sku(&sku->proposal->draft, sku->index), "status");
 
-	if (!jv_field(given, "status", &status) ||
-		!jv_is_string(&status, status_name(STATUS_OUT_OF_STOCK)))
+	if (!jv_is_string(&status, status_name(STATUS_OUT_OF_STOCK)))
 		return;
-	if (sku->options->mode == MODE_MERGE)
-		draft_fault(
-			&sku->proposal->draft, sku->note.line,
+	if (is_merge(sku->import))
+		sku_fault(
+			sku,
 			"Set its \"stock\" to 0, with the option \"stock\", or its status to \"off_shelf\".",
 			"the SKU is marked as out_of_stock, but keeps its units");
 	else if (!has_quantity)
-		proposal_warn(
-			sku->proposal, sku->note.line,
-			"the SKU is marked as sold out but keeps its units, so it is on sale");
+		sku_warn(sku,
+				 "the SKU is marked as sold out but keeps its units, so it is on sale");
 }
 
 void
 proposal_settle_quantities(Proposal *proposal)
 {
-	JsonbValue skus;
-	JsonbValue given;
-
-	if (!jv_field(&proposal->draft.doc, "skus", &skus) || !jv_is_array(&skus))
-		return;
-	for (JvScan scan = jv_scan(&skus); jv_next(&scan, NULL, &given);)
+	foreach_element(given, value_of(&proposal->draft.doc, "skus"))
 	{
-		int index = scan.next - 1;
-		Subject sku = {proposal, &proposal->import->options, index,
-					   proposal->matches != NULL ? proposal->matches[index] : NULL,
-					   draft_note(&proposal->draft, index)};
+		Subject sku = {proposal, proposal->import, given.index,
+					   proposal->matches ? proposal->matches[given.index] : NULL,
+					   draft_note(&proposal->draft, given.index)};
 		JsonbValue stock = jv_null();
-		bool has_stock = jv_field(&given, "stock", &stock);
+		bool has_stock = jv_field(&given.value, "stock", &stock);
 		int32 units;
 
-		if (!jv_is_object(&given))
+		if (!jv_is_object(&given.value))
 			continue;
 		note_limits(&sku, stock.type != jbvNull);
 		units = stock.type != jbvNull ? settle_given(&sku, &stock) :
@@ -376,11 +343,11 @@ proposal_settle_quantities(Proposal *proposal)
 		if (units == STOCK_UNTRACKED)
 			continue;
 		if (units > 0 && sku.stored != NULL)
-			check_sold_out(&sku, jv_edit_element(draft_skus(&proposal->draft), index),
-						   has_stock);
-		if (sku.note.safety_stock != NOT_GIVEN || sku.note.backorder_limit != NOT_GIVEN)
-			defer_limits(&sku);
-		if (sku.note.is_backordered && sku.note.backorder_limit == NOT_GIVEN)
+			check_sold_out(&sku, has_stock);
+		if (sku.counts != NIL || gives_limits(&sku))
+			proposal->deferred = lappend(
+				proposal->deferred, memcpy(palloc(sizeof(sku)), &sku, sizeof(sku)));
+		if (sku.note.backorders == SAYS_YES && sku.note.backorder_limit == NOT_GIVEN)
 			report_once(
 				proposal->draft.report, sku.note.line,
 				"SKUs that the file sells beyond their stock stop at 0; the option \"backorders\" gives them a limit");
@@ -388,48 +355,43 @@ proposal_settle_quantities(Proposal *proposal)
 }
 
 static void
-apply_count(Proposal *proposal, JsonbValue *product, const Pending *pending)
+apply_count(const Subject *sku, JsonbValue *product, Count *count)
 {
-	const Stocktake *stocktake = proposal->import->stocktake;
-	int line = draft_note(&proposal->draft, pending->sku_index).line;
-	Sku sku = product_sku(product, pending->sku_index);
-	char *code = jv_describe(&sku.sku_id);
+	const Stocktake *stocktake = sku->import->stocktake;
+	Sku counted = product_sku(product, sku->index);
+	char *code = jv_describe(&counted.sku_id);
 	Units units;
 
-	if (stocktake_is_stale(stocktake, product, pending->sku_index, &pending->count))
+	count->is_new = sku->stored == NULL;
+	if (stocktake_is_stale(stocktake, product, sku->index, count))
 	{
-		proposal_warn(
-			proposal, line,
-			psprintf("the count of SKU %s is stale: a later one has been applied",
-					 code));
+		sku_warn(sku, "the count of SKU %s is stale: a later one has been applied",
+				 code);
 		return;
 	}
-	stocktake_apply(stocktake, product, pending->sku_index, &pending->count);
-	sku = product_sku(product, pending->sku_index);
-	sku_units(&sku, &units);
+	stocktake_apply(stocktake, product, sku->index, count);
+	counted = product_sku(product, sku->index);
+	sku_units(&counted, &units);
 	if (units_shortfall(&units) > 0 && units_promised(&units) > 0)
-		proposal_warn(proposal, line,
-					  psprintf("SKU %s has a shortfall of %lld", code,
-							   (long long) units_shortfall(&units)));
+		sku_warn(sku, "SKU %s has a shortfall of %lld", code,
+				 (long long) units_shortfall(&units));
 }
 
 void
 proposal_apply_counts(Proposal *proposal)
 {
 	JsonbValue product;
-	ListCell *cell;
 
-	if (proposal->doc == NULL || (proposal->counts == NIL && proposal->limits == NIL))
+	if (proposal->doc == NULL || proposal->deferred == NIL)
 		return;
 	product = jv_root(proposal->doc);
-	foreach(cell, proposal->limits)
+	foreach_ptr(Subject, sku, proposal->deferred)
 	{
-		const Subject *sku = lfirst(cell);
-
-		stocktake_set_limits(proposal->import->stocktake, &product, sku->index,
-							 sku->note.backorder_limit, sku->note.safety_stock);
+		if (gives_limits(sku))
+			stocktake_set_limits(proposal->import->stocktake, &product, sku->index,
+								 sku->note.backorder_limit, sku->note.safety_stock);
+		foreach_ptr(Count, count, sku->counts)
+			apply_count(sku, &product, count);
 	}
-	foreach(cell, proposal->counts)
-		apply_count(proposal, &product, lfirst(cell));
 	proposal->doc = jv_to_jsonb(&product);
 }

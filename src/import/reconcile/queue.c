@@ -1,16 +1,15 @@
 /*
  * queue.c
- *		The products that have been read, to be handed back in id order.
+ *		The drafts that have been read, to be handed back by id, and then by line.
  *
  * A tuplesort holds them, so most of a large file waits on disk.
  */
 #include "postgres.h"
 
-#include "catalog/pg_collation.h"
 #include "catalog/pg_operator.h"
-#include "executor/tuptable.h"
-#include "miscadmin.h"
-#include "utils/builtins.h"
+#include "catalog/pg_type.h"
+#include "libpq/pqformat.h"
+#include "utils/memutils.h"
 #include "utils/tuplesort.h"
 
 #include "import/reconcile/reconcile.h"
@@ -18,121 +17,84 @@
 /* The share of the file's size that may stay in memory, if above work_mem. */
 #define FILE_SHARE 8
 
-enum
-{
-	QUEUED_ID,
-	QUEUED_DOC,
-	QUEUED_NOTES, /* the rest of the draft */
-	QUEUED_COLUMNS
-};
-
-typedef struct Queue
+struct Queue
 {
 	Tuplesortstate *sort;
-	TupleTableSlot *in;
-	TupleTableSlot *out; /* the next draft, once it has been peeked at */
-} Queue;
+	bool is_sorted;
+	bytea *next; /* once it has been peeked at */
+};
 
 Queue *
 queue_create(int file_bytes)
 {
-	Queue *queue = palloc(sizeof(Queue));
-	TupleDesc desc = CreateTemplateTupleDesc(QUEUED_COLUMNS);
-
-	TupleDescInitEntry(desc, QUEUED_ID + 1, "id", TEXTOID, -1, 0);
-	TupleDescInitEntry(desc, QUEUED_DOC + 1, "doc", JSONBOID, -1, 0);
-	TupleDescInitEntry(desc, QUEUED_NOTES + 1, "notes", BYTEAOID, -1, 0);
-	queue->in = MakeSingleTupleTableSlot(desc, &TTSOpsVirtual);
-	queue->out = MakeSingleTupleTableSlot(desc, &TTSOpsMinimalTuple);
-	queue->sort = tuplesort_begin_heap(
-		desc, 1, &(AttrNumber){QUEUED_ID + 1}, &(Oid){TextLessOperator},
-		&(Oid){C_COLLATION_OID}, &(bool){false},
-		Max(work_mem, file_bytes / 1024 / FILE_SHARE), NULL, TUPLESORT_NONE);
-	return queue;
+	return copy_of(Queue,
+				   tuplesort_begin_datum(BYTEAOID, ByteaLessOperator, InvalidOid, false,
+										 Max(work_mem, file_bytes / 1024 / FILE_SHARE),
+										 NULL, TUPLESORT_NONE));
 }
 
-/* The notes and then the hoisted names follow it. */
-typedef struct Packed
-{
-	int32 varlena_header;
-	int line;
-	bool faulty;
-	bool is_of_codes;
-	int notes;
-} Packed;
-
-static Datum
-pack_notes(const Draft *draft)
-{
-	Packed head = {0, draft->origin.line, draft->faulty, draft->is_of_codes,
-				   list_length(draft->notes)};
-	StringInfoData packed;
-	ListCell *cell;
-
-	initStringInfo(&packed);
-	appendBinaryStringInfo(&packed, (char *) &head, sizeof(head));
-	foreach(cell, draft->notes)
-		appendBinaryStringInfo(&packed, lfirst(cell), sizeof(SkuNote));
-	foreach(cell, draft->hoisted)
-		appendBinaryStringInfo(&packed, lfirst(cell), (int) strlen(lfirst(cell)) + 1);
-	SET_VARSIZE(packed.data, packed.len);
-	return PointerGetDatum(packed.data);
-}
-
-static void
-unpack_notes(Datum datum, Draft *draft)
-{
-	Packed *head = (Packed *) DatumGetByteaPCopy(datum);
-	SkuNote *note = (SkuNote *) (head + 1);
-
-	draft->origin.line = head->line;
-	draft->faulty = head->faulty;
-	draft->is_of_codes = head->is_of_codes;
-	for (int i = 0; i < head->notes; i++)
-		draft->notes = lappend(draft->notes, note++);
-	for (char *name = (char *) note; name < (char *) head + VARSIZE(head);
-		 name += strlen(name) + 1)
-		draft->hoisted = lappend(draft->hoisted, name);
-}
-
+/* The bytes begin with the id and the line, so they sort as the draft should. */
 void
 queue_add(Queue *queue, const Draft *draft)
 {
-	TupleTableSlot *slot = ExecClearTuple(queue->in);
+	Jsonb *doc = jv_to_jsonb(&draft->doc);
+	StringInfoData bytes;
 
-	slot->tts_values[QUEUED_ID] = CStringGetTextDatum(draft->origin.product);
-	slot->tts_values[QUEUED_DOC] = PointerGetDatum(jv_to_jsonb(&draft->doc));
-	slot->tts_values[QUEUED_NOTES] = pack_notes(draft);
-	memset(slot->tts_isnull, false, QUEUED_COLUMNS * sizeof(bool));
-	tuplesort_puttupleslot(queue->sort, ExecStoreVirtualTuple(slot));
+	pq_begintypsend(&bytes);
+	pq_sendbytes(&bytes, draft->id, (int) strlen(draft->id) + 1);
+	pq_sendint32(&bytes, draft->line);
+	pq_sendbyte(&bytes, draft->faulty);
+	pq_sendbyte(&bytes, draft->is_of_codes);
+	pq_sendint32(&bytes, VARSIZE(doc));
+	pq_sendbytes(&bytes, (char *) doc, (int) VARSIZE(doc));
+	pq_sendint32(&bytes, list_length(draft->notes));
+	foreach_ptr(char, note, draft->notes)
+		pq_sendbytes(&bytes, note, sizeof(SkuNote));
+	foreach_ptr(char, name, draft->hoisted)
+		pq_sendbytes(&bytes, name, (int) strlen(name) + 1);
+	tuplesort_putdatum(queue->sort, PointerGetDatum(pq_endtypsend(&bytes)), false);
 }
 
-void
-queue_sort(Queue *queue)
+static void *
+copy_next(StringInfo bytes, int len)
 {
-	tuplesort_performsort(queue->sort);
+	return memcpy(palloc(len), pq_getmsgbytes(bytes, len), len);
 }
 
 const char *
 queue_peek(Queue *queue)
 {
-	if (TupIsNull(queue->out) &&
-		!tuplesort_gettupleslot(queue->sort, true, false, queue->out, NULL))
-		return NULL;
-	slot_getallattrs(queue->out);
-	return TextDatumGetCString(queue->out->tts_values[QUEUED_ID]);
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(queue));
+	Datum datum;
+
+	if (!queue->is_sorted)
+		tuplesort_performsort(queue->sort);
+	queue->is_sorted = true;
+	if (queue->next == NULL && compat_tuplesort_copy_datum(queue->sort, &datum))
+		queue->next = DatumGetByteaP(datum);
+	MemoryContextSwitchTo(caller);
+	return queue->next != NULL ? VARDATA(queue->next) : NULL;
 }
 
-/* There must be one.  It is made in the current memory context. */
-void
-queue_next(Queue *queue, Report *report, Draft *draft)
+/* There must be one that was peeked at.  It is made in the current memory context. */
+Draft *
+queue_next(Queue *queue, Report *report)
 {
-	Datum *values = queue->out->tts_values;
+	StringInfoData bytes = {VARDATA(queue->next),
+							(int) VARSIZE(queue->next) - VARHDRSZ};
+	Draft *draft = copy_of(Draft, report, .id = pstrdup(pq_getmsgrawstring(&bytes)));
 
-	*draft = (Draft){.report = report, .origin.product = queue_peek(queue)};
-	draft->doc = jv_root(DatumGetJsonbPCopy(values[QUEUED_DOC]));
-	unpack_notes(values[QUEUED_NOTES], draft);
-	ExecClearTuple(queue->out);
+	draft->line = (int) pq_getmsgint(&bytes, sizeof(int32));
+	draft->faulty = pq_getmsgbyte(&bytes);
+	draft->is_of_codes = pq_getmsgbyte(&bytes);
+	draft->doc = jv_root(copy_next(&bytes, (int) pq_getmsgint(&bytes, sizeof(int32))));
+	for (uint32 count = pq_getmsgint(&bytes, sizeof(int32)); count > 0; count--)
+		draft->notes = lappend(draft->notes, copy_next(&bytes, sizeof(SkuNote)));
+	while (bytes.cursor < bytes.len)
+		draft->hoisted = lappend(draft->hoisted, pstrdup(pq_getmsgrawstring(&bytes)));
+	pfree(queue->next);
+	queue->next = NULL;
+	return draft;
 }
 
 void

@@ -20,32 +20,27 @@ typedef enum ImportMode
 	MODE_LOSSLESS /* as MODE_REPLACE, but a loss is an error */
 } ImportMode;
 
-typedef struct ImportOptions
-{
-	char *encoding;	   /* or NULL */
-	char decimal_mark; /* or 0 */
-	ImportMode mode;
-	bool learn;
-	bool skip_errors;
-	bool dry_run;
-	bool untracked;
-	int32 backorders; /* or NOT_GIVEN */
-	StockRule stock_rule;
-	bool counts; /* the quantities are counts, which are applied after stock_rule */
-	StocktakeKind stocktake_kind;
-	TimestampTz *counted_at; /* or NULL */
-} ImportOptions;
+typedef struct Queue Queue;
 
 typedef struct Import
 {
-	ImportOptions options;
+	/* From the options */
+	Wishes wishes;
+	char *encoding; /* or NULL */
+	ImportMode mode;
+	bool dry_run;
+	int32 backorders;	  /* or NOT_GIVEN */
+	StockRule stock_rule; /* counts are applied after it */
+	StocktakeKind stocktake_kind;
+	TimestampTz *counted_at; /* or NULL */
+
 	Reading file;
 	Report report;
 	Catalog *catalog;
 	int max_skus;
 	StringMap *id_lines; /* where each product began */
-	struct Queue *queue;
-	struct Queue *coded_rows; /* that wait for their products' ids; or NULL */
+	Queue *queue;
+	Queue *coded_rows; /* that wait for their products' ids; or NULL */
 	struct SharedCodes *codes;
 	Stocktake *stocktake;
 	ArrayBuildState *learned; /* "attr code" for each new value; or NULL */
@@ -53,35 +48,75 @@ typedef struct Import
 	bool kept_other_stock;	  /* and over one that differs */
 } Import;
 
-/* check.c: the document to store, or NULL after telling the report why */
-extern Jsonb *draft_check(Import *import, Draft *draft, const JsonbValue *stored);
+/*
+ * A proposal works on a copy of its draft, so that it can be made again once the
+ * product is locked.  Its faults go to the report at once, and its warnings only
+ * with proposal_report().
+ */
+typedef struct Proposal
+{
+	Import *import;
+	Draft draft;
+	JsonbValue before;	 /* unless the product is new */
+	SkuList stored;		 /* none if it is */
+	const Sku **matches; /* for each SKU of the draft, the stored one or NULL */
+	List *deferred;		 /* the SKUs whose counts or limits are yet to be applied */
+	bool has_counts;
+	List *warnings; /* of Remark * */
+	int removed_skus;
+	bool lacks_stock; /* it has a new SKU, and the file says nothing of stock */
+	Jsonb *doc;		  /* NULL if the draft is faulty */
+} Proposal;
 
-/* tidy.c */
+#define is_merge(import) ((import)->mode == MODE_MERGE)
+#define proposal_warn(proposal, line, ...)                                             \
+	((proposal)->warnings =                                                            \
+		 lappend((proposal)->warnings,                                                 \
+				 copy_of(Remark, line, (proposal)->draft.id, psprintf(__VA_ARGS__))))
+
+/* options.c */
+extern Import import_of_options(Jsonb *source);
+
+/* tidy.c, learn.c */
 extern void draft_tidy(const Import *import, Draft *draft);
-
-/* learn.c */
 extern void draft_learn(Import *import, Draft *draft);
 extern void learn_finish(Import *import);
 
 /* queue.c */
-extern struct Queue *queue_create(int file_bytes);
-extern void queue_add(struct Queue *queue, const Draft *draft);
-extern void queue_sort(struct Queue *queue);
-extern const char *queue_peek(struct Queue *queue); /* the next id, or NULL */
-extern void queue_next(struct Queue *queue, Report *report, Draft *draft);
-extern void queue_end(struct Queue *queue);
+extern Queue *queue_create(int file_bytes);
+extern void queue_add(Queue *queue, const Draft *draft);
+extern const char *queue_peek(Queue *queue); /* the next id, or NULL */
+extern Draft *queue_next(Queue *queue, Report *report);
+extern void queue_end(Queue *queue);
 
 /* by_code.c: postponing tells whether the draft was one that has only a SKU code */
-typedef void (*DraftTaker)(Import *import, Draft *draft);
-extern bool by_code_postpone(Import *import, const Draft *draft);
-extern void by_code_hand_over(Import *import, DraftTaker take);
+extern bool by_code_postpone(Import *import, Draft *draft);
+extern void by_code_hand_over(Import *import);
 
 /* shared_codes.c: each draft is noted, and checked once all have been */
 extern struct SharedCodes *shared_codes_create(int file_bytes);
 extern void shared_codes_note(Import *import, Draft *draft);
 extern void shared_codes_check_file(Import *import, Draft *draft);
 extern void shared_codes_check_catalog(Import *import, List *drafts,
-									   const JsonbValue *stored);
+									   const SkuList *stored);
+
+/* proposal.c: "stored" may be NULL */
+extern Proposal *proposal_make(Import *import, const Draft *draft, Jsonb *stored);
+extern PutOutcome proposal_outcome(const Proposal *proposal);
+extern void proposal_report(Proposal *proposal);
+
+/* match.c, overlay.c, differences.c */
+extern void proposal_match_skus(Proposal *proposal);
+extern JsonbValue attrs_under_our_names(JsonbValue attrs);
+extern void proposal_overlay(Proposal *proposal);
+extern void proposal_find_losses(Proposal *proposal);
+extern void proposal_list_changes(const Proposal *proposal);
+
+/* quantities.c: counts need the product's lock, and tallies that were read under it */
+extern bool proposal_is_stale(const Proposal *proposal, const Sku *stored,
+							  const JsonbValue *given);
+extern void proposal_settle_quantities(Proposal *proposal);
+extern void proposal_apply_counts(Proposal *proposal);
 
 /* load.c */
 extern void load_queue(Import *import);

@@ -8,10 +8,7 @@
 #include "postgres.h"
 
 #include "lib/bloomfilter.h"
-#include "miscadmin.h"
-
 #include "counts/codes.h"
-#include "import/read/places.h"
 #include "import/reconcile/reconcile.h"
 
 #define BYTES_PER_SKU 100
@@ -34,48 +31,30 @@ typedef struct SharedCodes
 SharedCodes *
 shared_codes_create(int file_bytes)
 {
-	SharedCodes *codes = palloc(sizeof(SharedCodes));
-
-	*codes = (SharedCodes){bloom_create(file_bytes / BYTES_PER_SKU + 1, work_mem, 0),
-						   string_map_create(), false, aliases_create()};
-	return codes;
+	return copy_of(SharedCodes,
+				   bloom_create(file_bytes / BYTES_PER_SKU + 1, work_mem, 0),
+				   string_map_create(), false, aliases_create());
 }
 
-/* Of char *, with NULL for a SKU that has no code. */
-static List *
-codes_of(const Draft *draft)
+/* Those of a file of codes are all stored already. */
+static JsonbValue
+skus_of(const Draft *draft)
 {
-	List *codes = NIL;
-	JsonbValue skus;
-	JsonbValue sku;
-	JsonbValue code;
-
-	if (draft->is_of_codes || !jv_field(&draft->doc, "skus", &skus) ||
-		!jv_is_array(&skus))
-		return NIL;
-	for (JvScan scan = jv_scan(&skus); jv_next(&scan, NULL, &sku);)
-		codes =
-			lappend(codes, jv_field(&sku, "sku_id", &code) && code.type == jbvString ?
-							   jv_cstring(&code) :
-							   NULL);
-	return codes;
+	return draft->is_of_codes ? jv_null() : value_of(&draft->doc, "skus");
 }
 
 void
 shared_codes_note(Import *import, Draft *draft)
 {
 	SharedCodes *codes = import->codes;
-	ListCell *cell;
 
-	foreach(cell, codes_of(draft))
+	foreach_element(sku, skus_of(draft))
 	{
-		char *code = lfirst(cell);
+		char *code = value_text(&sku.value, "sku_id");
 
-		if (code == NULL)
-			continue;
 		if (bloom_lacks_element(codes->seen, (unsigned char *) code, strlen(code)))
 			bloom_add_element(codes->seen, (unsigned char *) code, strlen(code));
-		else
+		else if (*code != '\0')
 		{
 			*string_map_enter(codes->suspects, code) = SUSPECTED;
 			codes->has_suspects = true;
@@ -84,13 +63,14 @@ shared_codes_note(Import *import, Draft *draft)
 }
 
 static void
-report_shared(Import *import, Origin origin, const char *code, const char *other)
+report_shared(Import *import, Draft *draft, int index, const char *code,
+			  const char *other)
 {
 	int *suspicion = string_map_enter(import->codes->suspects, code);
 
 	if (*suspicion != REPORTED)
-		report_warning(
-			&import->report, origin,
+		draft_warn(
+			draft, draft_note(draft, index).line,
 			"product \"%s\" also has SKU \"%s\", so that code alone names neither",
 			other, clipped(code));
 	*suspicion = REPORTED;
@@ -100,20 +80,18 @@ void
 shared_codes_check_file(Import *import, Draft *draft)
 {
 	SharedCodes *codes = import->codes;
-	ListCell *cell;
 
-	foreach(cell, codes->has_suspects ? codes_of(draft) : NIL)
+	foreach_element(sku, codes->has_suspects ? skus_of(draft) : jv_null())
 	{
-		const char *code = lfirst(cell);
+		const char *code = value_text(&sku.value, "sku_id");
 		const char *owner;
 
-		if (code == NULL || string_map_get(codes->suspects, code) != SUSPECTED)
+		if (string_map_get(codes->suspects, code) != SUSPECTED)
 			continue;
 		if ((owner = aliases_get(&codes->owners, code)) == NULL)
-			aliases_add(&codes->owners, code, draft->origin.product);
-		else if (strcmp(owner, draft->origin.product) != 0)
-			report_shared(import, draft_sku_origin(draft, foreach_current_index(cell)),
-						  code, owner);
+			aliases_add(&codes->owners, code, draft->id);
+		else if (strcmp(owner, draft->id) != 0)
+			report_shared(import, draft, sku.index, code, owner);
 	}
 }
 
@@ -130,45 +108,39 @@ typedef struct NewCode
  * twice.
  */
 void
-shared_codes_check_catalog(Import *import, List *drafts, const JsonbValue *stored)
+shared_codes_check_catalog(Import *import, List *drafts, const SkuList *stored)
 {
-	SkuList known = product_read_skus(stored);
 	StringMap *seen = string_map_create();
 	List *codes = NIL;
-	ListCell *draft;
-	ListCell *cell;
 
-	for (int i = 0; i < known.count; i++)
-		*string_map_enter(seen, jv_cstring(&known.skus[i].sku_id)) = 1;
-	foreach(draft, drafts)
-		foreach(cell, codes_of(lfirst(draft)))
-			if (lfirst(cell) != NULL &&
-				(*string_map_enter(seen, lfirst(cell)))++ == 0 &&
-				string_map_get(import->codes->suspects, lfirst(cell)) != REPORTED)
-			{
-				codes = lappend(codes, palloc(sizeof(NewCode)));
-				*(NewCode *) llast(codes) = (NewCode){
-					{lfirst(cell)}, lfirst(draft), foreach_current_index(cell)};
-			}
+	for (int i = 0; stored != NULL && i < stored->count; i++)
+		*string_map_enter(seen, jv_cstring(&stored->skus[i].sku_id)) = 1;
+	foreach_ptr(Draft, draft, drafts)
+		foreach_element(sku, skus_of(draft))
+		{
+			char *code = value_text(&sku.value, "sku_id");
+
+			if (*code != '\0' && (*string_map_enter(seen, code))++ == 0 &&
+				string_map_get(import->codes->suspects, code) != REPORTED)
+				codes = lappend(codes, copy_of(NewCode, {code}, draft, sku.index));
+		}
 	if (codes != NIL)
 		codes_locate(import->catalog, codes);
 
-	foreach(cell, codes)
+	foreach_ptr(NewCode, added, codes)
 	{
-		NewCode *code = lfirst(cell);
-		const char *owner = code->address.product_id;
-		Origin origin = draft_sku_origin(code->draft, code->index);
+		const char *code = added->address.sku_id;
+		const char *owner = added->address.product_id;
 
-		if (owner == NULL || strcmp(owner, origin.product) == 0)
+		if (owner == NULL || strcmp(owner, added->draft->id) == 0)
 			continue;
 		if (stored == NULL && import->file.mapping.has_no_ids &&
-			(import->options.mode != MODE_REPLACE ||
-			 strcmp(code->address.sku_id, origin.product) == 0))
+			(import->mode != MODE_REPLACE || strcmp(code, added->draft->id) == 0))
 			draft_fault(
-				code->draft, origin.line,
+				added->draft, draft_note(added->draft, added->index).line,
 				"To change stored SKUs by their codes, use {\"mode\": \"merge\"}.",
-				"SKU \"%s\" belongs to product \"%s\"", code->address.sku_id, owner);
+				"SKU \"%s\" belongs to product \"%s\"", code, owner);
 		else
-			report_shared(import, origin, code->address.sku_id, owner);
+			report_shared(import, added->draft, added->index, code, owner);
 	}
 }

@@ -1,6 +1,6 @@
 /*
  * places.h
- *		Where in a file the parts of each product are.
+ *		Where in a file the rows or objects with each key are.
  */
 #ifndef SKU_STORE_PLACES_H
 #define SKU_STORE_PLACES_H
@@ -13,8 +13,8 @@ typedef struct FilePlace
 {
 	int offset;
 	int line;
-	int next; /* with the same key; 0 for none */
-	uint32 attrs_hash : 31;
+	int next;		  /* with the same key; after the last comes the first */
+	uint32 hash : 31; /* the caller's */
 	uint32 is_first : 1;
 } FilePlace;
 
@@ -27,6 +27,7 @@ typedef struct Places
 	StringMap *lasts; /* by key: a place's index + 1 */
 } Places;
 
+/* From other names to keys. */
 typedef struct Aliases
 {
 	MemoryContext memory;
@@ -34,13 +35,15 @@ typedef struct Aliases
 	List *keys;
 } Aliases;
 
+/* Where there is none, these return NULL.  A place with the key "" stands alone. */
 extern Places places_create(void);
-
-/* Returns the index of the key's previous place, or -1.  The key "" has none. */
-extern int places_add(Places *places, const char *key, FilePlace place);
+extern FilePlace *places_add(Places *places, const char *key,
+							 FilePlace place);					/* the previous */
+extern FilePlace *places_take(Places *places, const char *key); /* the first, once */
+extern FilePlace *places_next(const Places *places, const FilePlace *place);
 
 extern Aliases aliases_create(void);
 extern void aliases_add(Aliases *aliases, const char *alias, const char *key);
-extern const char *aliases_get(const Aliases *aliases, const char *alias); /* or NULL */
+extern const char *aliases_get(const Aliases *aliases, const char *alias);
 
 #endif /* SKU_STORE_PLACES_H */

@@ -1,10 +1,10 @@
 /*
  * places.c
- *		Where in a file the parts of each product are.
+ *		Where in a file the rows or objects with each key are.
  */
 #include "postgres.h"
 
-#include "import/read/places.h"
+#include "formats/places.h"
 
 Places
 places_create(void)
@@ -13,23 +13,42 @@ places_create(void)
 					.lasts = string_map_create()};
 }
 
-int
+FilePlace *
 places_add(Places *places, const char *key, FilePlace place)
 {
 	int *last = string_map_enter(places->lasts, key);
-	int previous = *key != '\0' ? *last - 1 : -1;
+	FilePlace *previous;
 
 	if (places->count == places->capacity)
 	{
 		places->capacity *= 2;
 		places->all = repalloc_huge(places->all, places->capacity * sizeof(FilePlace));
 	}
-	if (previous >= 0)
-		places->all[previous].next = places->count;
-	place.is_first = previous < 0;
+	previous = *key != '\0' && *last > 0 ? &places->all[*last - 1] : NULL;
+	place.is_first = previous == NULL;
+	place.next = previous != NULL ? previous->next : places->count;
+	if (previous != NULL)
+		previous->next = places->count;
 	places->all[places->count] = place;
 	*last = ++places->count;
 	return previous;
+}
+
+FilePlace *
+places_take(Places *places, const char *key)
+{
+	int last = *key != '\0' ? string_map_get(places->lasts, key) : 0;
+
+	if (last == 0)
+		return NULL;
+	*string_map_enter(places->lasts, key) = 0;
+	return &places->all[places->all[last - 1].next];
+}
+
+FilePlace *
+places_next(const Places *places, const FilePlace *place)
+{
+	return places->all[place->next].is_first ? NULL : &places->all[place->next];
 }
 
 Aliases

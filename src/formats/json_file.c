@@ -1,18 +1,18 @@
 /*
  * json_file.c
- *		Finding the products in a JSON file.
+ *		Finding the records in a JSON file.
  *
- * A file is a series of values.  Each is a product, an array of products, or an
- * object with such an array under "products", as Shopify serves it, or
- * under "data", as many other APIs do.
+ * A file is a series of values.  Each is a record, an array of records, or an object
+ * around such an array, as APIs serve it.
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "formats/json_file.h"
 #include "formats/json_parse.h"
-#include "import/read/json.h"
+#include "formats/name.h"
+#include "formats/value.h"
 
 static bool
 is_space(char c)
@@ -68,27 +68,27 @@ is_json_lines(FileText text)
 }
 
 static bool
-read_product(JsonWalk *walk, JsonParser *parser)
+read_record(JsonWalk *walk, JsonParser *parser)
 {
-	MemoryContext caller = MemoryContextSwitchTo(walk->reading->scratch);
-	int line = walk->reading->line = json_line(parser);
-	JsonbValue product;
+	MemoryContext caller = MemoryContextSwitchTo(walk->scratch);
+	JsonbValue record;
 	JsonbValue inner;
-	bool parsed = json_parse_value(parser, &product);
+	bool parsed;
 
-	if (parsed && parser->repeated_key != NULL && walk->report != NULL)
-		report_warning(walk->report, (Origin){line},
-					   "field \"%s\" is given twice, and the last one counts",
-					   clipped(parser->repeated_key));
-	if (parsed && jv_is_object(&product) && jv_length(&product) == 1 &&
-		(jv_field(&product, "product", &inner) || jv_field(&product, "data", &inner)) &&
-		jv_is_object(&inner))
-		product = inner;
+	*walk->line = json_line(parser);
+	parsed = json_parse_value(parser, &record);
+	walk->start = parser->value_start;
+	if (parsed && parser->repeated_key != NULL && walk->notice != NULL)
+		walk->notice(walk->listener, JSON_REPEATED_KEY, *walk->line,
+					 clipped(parser->repeated_key));
+	if (parsed && jv_is_object(&record) && jv_length(&record) == 1 &&
+		value_first(&record, walk->envelope->wrappers, &inner) && jv_is_object(&inner))
+		record = inner;
 	if (parsed)
-		walk->visit(walk, &product, line, parser->value_start);
-	walk->reading->line = 0;
+		walk->visit(walk, &record);
+	*walk->line = 0;
 	MemoryContextSwitchTo(caller);
-	MemoryContextReset(walk->reading->scratch);
+	MemoryContextReset(walk->scratch);
 	return parsed;
 }
 
@@ -98,7 +98,7 @@ read_array(JsonWalk *walk, JsonParser *parser)
 	json_advance(parser);
 	for (bool more = !json_at(parser, JSON_TOKEN_ARRAY_END); more;)
 	{
-		if (!read_product(walk, parser))
+		if (!read_record(walk, parser))
 			return false;
 		if ((more = json_at(parser, JSON_TOKEN_COMMA)))
 			json_advance(parser);
@@ -107,39 +107,39 @@ read_array(JsonWalk *walk, JsonParser *parser)
 }
 
 static bool
-at_product_list(const JsonParser *parser, const JsonbValue *key)
+at_list(const JsonWalk *walk, const JsonParser *parser, const JsonbValue *key)
 {
 	return json_at(parser, JSON_TOKEN_ARRAY_START) &&
-		   naming_is_among("products|data|results", jv_cstring(key));
+		   name_is_among(walk->envelope->lists, jv_cstring(key));
 }
 
-/* {"data": {"products": [...]}} */
+/* {"data": {"items": [...]}} */
 static bool
 at_inner_envelope(const JsonParser *parser, const JsonbValue *key)
 {
 	return jv_is_string(key, "data") && json_at(parser, JSON_TOKEN_OBJECT_START);
 }
 
-/* Does the file start with an object that has a list of products, and is no product? */
+/* Does the file start with an object that has a list of records, and is none? */
 static bool
-starts_with_envelope(FileText text)
+starts_with_envelope(const JsonWalk *walk)
 {
-	bool may_be_product = false;
+	bool may_be_record = false;
 	JsonParser parser;
 	JsonbValue key;
 	JsonbValue value;
 
-	json_start(&parser, text.data, text.len, 1);
+	json_start(&parser, walk->text.data, walk->text.len, 1);
 	if (!json_expect(&parser, JSON_TOKEN_OBJECT_START, JSON_EXPECTED_JSON))
 		return false;
-	while (json_parse_key(&parser, &key) && !jv_is_string(&key, "_id") &&
-		   !jv_is_string(&key, "skus"))
+	while (json_parse_key(&parser, &key) &&
+		   !name_is_among(walk->envelope->record_names, jv_cstring(&key)))
 	{
-		may_be_product |= naming_is_among("id|price|variants", jv_cstring(&key));
-		if (at_product_list(&parser, &key) &&
-			(!may_be_product || jv_is_string(&key, "products")))
+		may_be_record |= name_is_among(walk->envelope->likely_names, jv_cstring(&key));
+		if (at_list(walk, &parser, &key) &&
+			(!may_be_record || jv_is_string(&key, walk->envelope->list)))
 			return true;
-		if (at_inner_envelope(&parser, &key) && !may_be_product)
+		if (at_inner_envelope(&parser, &key) && !may_be_record)
 			json_advance(&parser);
 		else if (!json_parse_value(&parser, &value) ||
 				 !json_expect(&parser, JSON_TOKEN_COMMA, JSON_EXPECTED_OBJECT_NEXT))
@@ -148,7 +148,7 @@ starts_with_envelope(FileText text)
 	return false;
 }
 
-/* The first list is the products, and any other is something else. */
+/* The first list is the records, and any other is something else. */
 static bool
 read_envelope(JsonWalk *walk, JsonParser *parser, bool *has_read)
 {
@@ -161,8 +161,8 @@ read_envelope(JsonWalk *walk, JsonParser *parser, bool *has_read)
 		json_advance(parser);
 		if (!json_parse_key(parser, &key))
 			return false;
-		if (at_product_list(parser, &key) &&
-			(!*has_read || jv_is_string(&key, "products")))
+		if (at_list(walk, parser, &key) &&
+			(!*has_read || jv_is_string(&key, walk->envelope->list)))
 		{
 			if (!(*has_read = read_array(walk, parser)))
 				return false;
@@ -172,9 +172,9 @@ read_envelope(JsonWalk *walk, JsonParser *parser, bool *has_read)
 			if (!read_envelope(walk, parser, has_read))
 				return false;
 		}
-		else if (json_parse_value(parser, &value) && walk->report != NULL)
-			report_once(walk->report, parser->value_line,
-						"field %s beside the products was left out", jv_describe(&key));
+		else if (json_parse_value(parser, &value) && walk->notice != NULL)
+			walk->notice(walk->listener, JSON_OTHER_FIELD, parser->value_line,
+						 jv_describe(&key));
 	} while (json_at(parser, JSON_TOKEN_COMMA));
 	return json_expect(parser, JSON_TOKEN_OBJECT_END, JSON_EXPECTED_OBJECT_NEXT);
 }
@@ -192,37 +192,33 @@ describe_error(JsonParser *parser)
 static void
 skip_line(JsonWalk *walk, JsonParser *parser, const char *start, int line)
 {
-	Reading *reading = walk->reading;
-	const char *end = reading->text.data + reading->text.len;
+	const char *end = walk->text.data + walk->text.len;
 	const char *newline = memchr(start, '\n', end - start);
 	const char *next = newline != NULL ? newline + 1 : end;
-	MemoryContext caller = MemoryContextSwitchTo(reading->scratch);
+	MemoryContext caller = MemoryContextSwitchTo(walk->scratch);
 	const char *cause =
 		json_line(parser) > line ? "it ends within a value" : describe_error(parser);
 
-	if (walk->report != NULL)
-	{
-		report_error(walk->report, (Origin){.line = line},
-					 psprintf("the line is not valid JSON: %s", cause), NULL);
-		walk->report->products++;
-		walk->report->skipped++;
-	}
+	if (walk->notice != NULL)
+		walk->notice(walk->listener, JSON_DAMAGED_LINE, line, cause);
 	MemoryContextSwitchTo(caller);
-	MemoryContextReset(reading->scratch);
+	MemoryContextReset(walk->scratch);
 
 	json_stop(parser);
 	json_start(parser, next, (int) (end - next), line + 1);
 }
 
 void
-json_file_walk(JsonWalk *walk)
+json_file_walk(JsonWalk pass)
 {
-	Reading *reading = walk->reading;
-	bool has_envelopes = starts_with_envelope(reading->text);
-	bool has_lines = !has_envelopes && is_json_lines(reading->text);
+	JsonWalk *walk = &pass;
+	bool has_envelopes = starts_with_envelope(walk);
+	bool has_lines = !has_envelopes && is_json_lines(walk->text);
 	JsonParser parser;
 
-	json_start(&parser, reading->text.data, reading->text.len, 1);
+	walk->scratch = AllocSetContextCreate(CurrentMemoryContext, "record", 64 * 1024,
+										  64 * 1024, ALLOCSET_DEFAULT_MAXSIZE);
+	json_start(&parser, walk->text.data, walk->text.len, 1);
 	while (!json_at(&parser, JSON_TOKEN_END))
 	{
 		const char *start = parser.lex->token_start;
@@ -234,7 +230,7 @@ json_file_walk(JsonWalk *walk)
 		else if (json_at(&parser, JSON_TOKEN_OBJECT_START) && has_envelopes)
 			parsed = read_envelope(walk, &parser, &(bool){false});
 		else
-			parsed = read_product(walk, &parser);
+			parsed = read_record(walk, &parser);
 
 		if (!parsed && has_lines)
 			skip_line(walk, &parser, start, line);
@@ -243,4 +239,5 @@ json_file_walk(JsonWalk *walk)
 					errmsg("invalid JSON on line %d of the file", json_line(&parser)),
 					errdetail_internal("%s", describe_error(&parser)));
 	}
+	MemoryContextDelete(walk->scratch);
 }
