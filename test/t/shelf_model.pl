@@ -45,7 +45,7 @@ note my $printed = slurp_file($script);
 my $tally = decode_json($printed);
 ok($tally->{$_}, "the run had some of: $_")
   for 'unanswered', 'place insufficient_stock', 'ship conflict', 'send_count stale',
-  'adjust insufficient_stock', 'save_old_copy 55000', 'delete 23503',
+  'adjust insufficient_stock', 'save_old_copy 55000', 'delete 23503', 'delete_and_insert 55000',
   map { "$_ ok" } qw(confirm amend revive ship give_back send_count adjust rename reload set_terms);
 
 done_testing();
