@@ -100,6 +100,23 @@ SELECT typed, search.* FROM unnest('{garden hose, gardem hose}'::text[]) AS type
 SELECT search.* FROM listing('products', '{"text": "ketle", "page_size": 2}') AS first,
      search('ketle', jsonb_build_object('after', first -> 'next'));
 
+-- Among equal scores too, a page is the same whether or not a filter narrows the search.
+BEGIN;
+SELECT count(add('mug' || n * 37 % 101, (ARRAY['Mug', 'Travel mug', 'Mug lid', 'Muggy'])[1 + n % 4],
+                 jsonb_build_object('note', n % 3),
+                 coded('0', '', 1, CASE WHEN n % 7 = 0 THEN 'off_shelf' END)))
+FROM generate_series(1, 100) AS n;
+SELECT count(*) AS pages, sum(jsonb_array_length(alone -> 'products')) AS products,
+       bool_and(alone = narrowed) AS same
+FROM unnest('{-1,1}'::int[]) AS way, unnest('{0,5,80}'::int[]) AS skip,
+     unnest('{"{}", "{\"note\": 1}"}'::jsonb[]) AS filter,
+     jsonb_build_object('text', 'mug', 'sort', jsonb_build_object('_score', way), 'page_size', 3) AS first,
+     jsonb_concat(first, jsonb_build_object('after', listing('products', first) -> 'next',
+                                            'page_size', 9, 'skip', skip)) AS request,
+     listing('products', request || jsonb_build_object('filter', filter)) AS alone,
+     listing('products', request || jsonb_build_object('filter', filter || '{"skus.status": "in_stock"}')) AS narrowed;
+ROLLBACK;
+
 -- The answers are the same without the index, and for a product whose keys are a summary.
 CREATE VIEW answers AS
 SELECT typed, search.* FROM unnest('{kettel, yelow coat, bp41022, smartwatch}'::text[]) AS typed, search(typed);

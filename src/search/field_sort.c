@@ -1,6 +1,6 @@
 /*
  * field_sort.c
- *		A page sorted by a product field, or by the score.
+ *		A page sorted by a product field, or by a score that score_sort.c leaves to it.
  *
  * A sort field's index holds the beginning of its key, and then the id.  That settles
  * the sort unless a key is long or more terms follow.  Then PostgreSQL reads the index

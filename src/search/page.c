@@ -40,6 +40,16 @@ page_condition(const PageRequest *page, KeyScope scope, bool sorted_by_price,
 					(page->half == 0) == halves->descending ? "" : "NOT ");
 }
 
+/* Policies and shards are for the planner to weigh. */
+bool
+page_may_keep_plan(const PageRequest *page)
+{
+	Oid relid = page->search.catalog->relid;
+
+	return !citus_is_installed() &&
+		   check_enable_rls(relid, InvalidOid, true) != RLS_ENABLED;
+}
+
 /* The key_filter of page_condition(), or NULL if more than that decides on the plan. */
 const KeyFilter *
 page_estimable_filter(const PageRequest *page, const Select *select)
@@ -47,8 +57,7 @@ page_estimable_filter(const PageRequest *page, const Select *select)
 	const KeyFilter *filter;
 
 	if (select->args.types[0] != own_type(OWN_KEY_FILTER) ||
-		page->search.text != NULL || citus_is_installed() ||
-		check_enable_rls(page->search.catalog->relid, InvalidOid, true) == RLS_ENABLED)
+		page->search.text != NULL || !page_may_keep_plan(page))
 		return NULL;
 	filter = DatumGetKeyFilter(select->args.values[0]);
 	return filter->exact ? filter : NULL;
@@ -111,7 +120,9 @@ rows_of_half(const PageRequest *page)
 
 	if (page->sort.head->kind == SORT_BY_PRICE)
 		return price_sort_rows(page);
-	if (sort_is_by_key(page->sort.head))
+	if (page->sort.head->kind == SORT_BY_SCORE)
+		return score_sort_rows(page);
+	if (page->sort.head->kind == SORT_BY_FIELD)
 		return field_sort_rows(page);
 	select = id_sort_select(page);
 	return page_fetch(page, &select);

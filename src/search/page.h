@@ -95,6 +95,7 @@ extern Select page_first_select(const PageRequest *page);
 /* page.c: for the sorts below.  A statement selects id, doc and version first. */
 extern char *page_condition(const PageRequest *page, KeyScope scope,
 							bool sorted_by_price, Args *args);
+extern bool page_may_keep_plan(const PageRequest *page);
 extern const KeyFilter *page_estimable_filter(const PageRequest *page,
 											  const Select *select);
 extern List *page_fetch(const PageRequest *page, const Select *select);
@@ -110,5 +111,8 @@ extern List *price_sort_rows(const PageRequest *page);
 /* field_sort.c */
 extern Select field_sort_select(const PageRequest *page);
 extern List *field_sort_rows(const PageRequest *page);
+
+/* score_sort.c */
+extern List *score_sort_rows(const PageRequest *page);
 
 #endif /* SKU_STORE_PAGE_H */

@@ -74,11 +74,8 @@ test_of_filter(const KeyFilter *filter, bool sorted_by_price)
 }
 
 static char *
-test_of_keys(const Search *search, const KeyFilter *filter, bool sorted_by_price,
-			 Args *args)
+with_test_of_words(const Search *search, char *test, Args *args)
 {
-	char *test = test_of_filter(filter, sorted_by_price);
-
 	/* The statement still runs, to check the caller's rights. */
 	if (search->absent_words != 0)
 		return "false";
@@ -88,12 +85,35 @@ test_of_keys(const Search *search, const KeyFilter *filter, bool sorted_by_price
 					args_add(args, TSQUERYOID, PointerGetDatum(search->entries)));
 }
 
+static char *
+test_of_keys(const Search *search, const KeyFilter *filter, bool sorted_by_price,
+			 Args *args)
+{
+	return with_test_of_words(search, test_of_filter(filter, sorted_by_price), args);
+}
+
 /* The filter is $2. */
 static char *
 test_of_document(const Search *search)
 {
 	return search->listed_only ? "sku_store.listing_matches(doc, $1, $2)" :
 								 "sku_store.doc_matches(doc, $2)";
+}
+
+static char *
+with_document_if_needed(const char *of_keys, const char *of_document)
+{
+	return psprintf("%s AND (sku_store.keys_decide(search_keys, $1) OR %s)", of_keys,
+					of_document);
+}
+
+char *
+search_words_condition(const Search *search, const KeyFilter *filter, Args *args)
+{
+	bind_key_filter(filter, args);
+	args_add_jsonb(args, search->source);
+	return with_document_if_needed(with_test_of_words(search, "true", args),
+								   test_of_document(search));
 }
 
 char *
@@ -139,8 +159,7 @@ search_ranked_condition(const Search *search, KeyScope scope, bool sorted_by_pri
 	char *of_document;
 
 	make_tests(search, scope, sorted_by_price, args, &of_keys, &of_document);
-	return psprintf("%s AND (sku_store.keys_decide(search_keys, $1) OR %s)", of_keys,
-					of_document);
+	return with_document_if_needed(of_keys, of_document);
 }
 
 char *

@@ -59,6 +59,13 @@ extern char *search_keys_condition(const Search *search, const KeyFilter *filter
 extern char *search_covered_condition(const Search *search, const KeyFilter *filter,
 									  Args *args);
 
+/*
+ * For the rows that the index of words finds.  Those match whose keys the key_filter
+ * admits.  It is bound as $1, and the filter as $2.
+ */
+extern char *search_words_condition(const Search *search, const KeyFilter *filter,
+									Args *args);
+
 /* For the admitted rows that have a summary, and that do or do not match. */
 extern char *search_summaries_condition(const Search *search, bool matching,
 										Args *args);

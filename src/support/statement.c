@@ -215,6 +215,13 @@ statement_search(const char *sql, const Args *args, DestReceiver *dest)
 				   &(SPIExecuteOptions){.read_only = true, .dest = dest});
 }
 
+void
+statement_search_by_index(const char *sql, const Args *args, DestReceiver *dest)
+{
+	execute(sql, args, CURSOR_OPT_GENERIC_PLAN | CURSOR_OPT_BY_INDEX,
+			&(SPIExecuteOptions){.read_only = true, .dest = dest});
+}
+
 uint64
 statement_search_in_order(const char *sql, const Args *args)
 {

@@ -60,6 +60,10 @@ extern uint64 statement_search_latest(const char *sql, const Args *args);
  */
 extern uint64 statement_search(const char *sql, const Args *args, DestReceiver *dest);
 
+/* Likewise, but with a kept plan that reads an index. */
+extern void statement_search_by_index(const char *sql, const Args *args,
+									  DestReceiver *dest);
+
 /* Likewise, but with a kept plan that reads an index in the order asked for. */
 extern uint64 statement_search_in_order(const char *sql, const Args *args);
 

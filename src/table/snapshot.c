@@ -277,6 +277,15 @@ catalog_search(Catalog *catalog, const char *sql, const Args *args, DestReceiver
 	return rows;
 }
 
+void
+catalog_search_by_index(Catalog *catalog, const char *sql, const Args *args,
+						DestReceiver *dest)
+{
+	catalog_push_snapshot(catalog);
+	statement_search_by_index(sql, args, dest);
+	PopActiveSnapshot();
+}
+
 uint64
 catalog_search_in_order(Catalog *catalog, const char *sql, const Args *args)
 {

@@ -89,6 +89,8 @@ extern const char *catalog_location_code(const Catalog *catalog, int location);
  */
 extern uint64 catalog_search(Catalog *catalog, const char *sql, const Args *args,
 							 DestReceiver *dest);
+extern void catalog_search_by_index(Catalog *catalog, const char *sql, const Args *args,
+									DestReceiver *dest);
 extern uint64 catalog_search_in_order(Catalog *catalog, const char *sql,
 									  const Args *args);
 extern void catalog_push_snapshot(Catalog *catalog); /* that one, as the active one */

@@ -35,7 +35,11 @@ spaced_form_fits(const TextQuery *query, const TextForm *form, TextHit *hit)
 	bool run_is_joined = false;
 	bool only_as_code = false;
 
-	for (int i = 0; i < wanted.len; i++, at++)
+	/* What is spelled the same needs no thought of separators. */
+	while (at < words.len && at - hit->start < wanted.len &&
+		   words.data[at] == wanted.data[at - hit->start])
+		at++;
+	for (int i = at - hit->start; i < wanted.len; i++, at++)
 	{
 		bool at_separator = at < words.len && is_separator(words.data[at]);
 
