@@ -56,6 +56,13 @@ SELECT edit('p', '{"$min": {"skus.0.price": 18}}');
 SELECT edit('p', '{"$inc": {"skus.0.price": -3, "skus.0.sale_window.price": -3}}');
 SELECT edit('p', '{"$unset": {"skus.0.sale_window": 1}}');
 
+-- A price that an update names is never dropped as a stale copy's.
+SELECT save('p', '{}', sale(15, NULL, '1 h'));
+SELECT edit('p', '{"$set": {"skus.0.sale_window.price": 12}}');
+SELECT edit('p', '{"$set": {"skus.0.price": 15}}');
+SELECT save('p', '{}', sale(15, '1 h', '2 h'));
+SELECT edit('p', '{"$set": {"skus.$[].sale_window.regular_price": 30}}');
+
 -- A product that states its own prices, and no window, has those.
 SELECT save('p', '{}', sale(15, NULL, NULL)), save('p', '{"price": 15}');
 SELECT save('p', '{}', sale(15, NULL, NULL)), save('p', '{"price": 18, "compare_at_price": 20}');

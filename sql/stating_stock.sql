@@ -77,6 +77,14 @@ SELECT modified_count FROM update_one('products', '{"_id": "pot"}',
 CALL stock_up('new', '{2}');
 SELECT sku, counted(sku, 5, :'counted') FROM unnest('{mug.a,mug.b,mug.c,mug.d,pot.a,pot.b,new.a}'::text[]) AS sku;
 
+-- An $inc pays off a shortfall first, and a $set beside it must not.
+BEGIN;
+CALL stock_up('jar', '{5,5}');
+SELECT outcome FROM place_order('products', 'jar', cart('jar.b*4'), '1 hour');
+SELECT counted('jar.b', 2);
+SELECT update_one('products', '{"_id": "jar"}', '{"$inc": {"skus.0.stock": 1}, "$set": {"skus.1.stock": 5}}');
+ROLLBACK;
+
 -- A feed cannot call a SKU sold out that keeps units.
 SELECT outcome FROM update_skus('products', '[{"product_id": "pot", "sku_id": "b", "status": "out_of_stock"}]');
 SELECT outcome FROM update_skus('products',

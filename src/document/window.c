@@ -10,8 +10,7 @@
  *		after	20		30, or none			none
  *
  * A writer may send any of these forms at any time, edited or not.  So we first work
- * out the regular prices that it means, and then write the form that the clock asks
- *for.
+ * out the regular prices that it means, and then write the form that is due.
  *
  * The domains know nothing of this, since an earlier version's document may have a
  * field of its own by that name.  Such a field stays as it is until it is edited.
@@ -27,7 +26,6 @@
 #include "support/iso_time.h"
 
 #define COMPARE_AT "compare_at_price"
-#define REGULAR "regular_price"
 #define REGULAR_COMPARE_AT "regular_compare_at_price"
 
 /* The window's price before it was edited, which its editor's copy still shows. */
@@ -115,7 +113,7 @@ read_member(Pricing *pricing, const JsonbValue *name, const JsonbValue *value)
 		return read_time(value, &pricing->until);
 	if (jv_is_string(name, "price"))
 		return read_price(value, &pricing->sale);
-	if (jv_is_string(name, REGULAR))
+	if (jv_is_string(name, REGULAR_PRICE_FIELD))
 		return read_price(value, &pricing->regular);
 	if (jv_is_string(name, FORMER))
 		return read_price(value, &pricing->former);
@@ -257,7 +255,7 @@ write_form(JsonbValue *sku, const Pricing *given, const Pricing *stored,
 	{
 		alarm_set(is_on ? given->until : given->from);
 		window = jv_copy_level(&given->window);
-		jv_set(&window, REGULAR, regular);
+		jv_set(&window, REGULAR_PRICE_FIELD, regular);
 		set_or_remove(&window, REGULAR_COMPARE_AT, is_on ? compare_at : jv_null());
 		if (is_given(&given->regular) && !is_same(&given->price, &regular) &&
 			!is_same(&given->price, &given->sale))
@@ -382,7 +380,7 @@ sku_undo_sale(JsonbValue *sku)
 	if (!read_stored(sku, &stored))
 		return false;
 	window = jv_copy_level(&stored.window);
-	jv_remove(&window, REGULAR);
+	jv_remove(&window, REGULAR_PRICE_FIELD);
 	jv_remove(&window, REGULAR_COMPARE_AT);
 	jv_remove(&window, FORMER);
 

@@ -10,6 +10,7 @@
 #include "document/problem.h"
 
 #define SALE_WINDOW_FIELD "sale_window"
+#define REGULAR_PRICE_FIELD "regular_price"
 
 /*
  * For every write: checks and completes the SKUs' windows, and gives each SKU the price

@@ -165,7 +165,7 @@ edit_locked_product(Edit *edit, const char *id, StoredProduct stored)
 
 	doc = checked_result(&after, &before, stock_rule_of(edit->update));
 	result = jv_root(doc);
-	edit_check_statuses(edit->update, &before, &after, &result);
+	edit_check_result(edit->update, &before, &after, &result);
 	misplaced_refuse_units(edit->catalog, &result, &before);
 	note_stated_stocks(edit, id, &before, &result);
 	if (!jv_equal(&result, &before))

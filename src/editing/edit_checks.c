@@ -9,6 +9,7 @@
 
 #include "miscadmin.h"
 
+#include "document/window.h"
 #include "editing/edit_checks.h"
 #include "filter/sku_conditions.h"
 #include "table/misplaced.h"
@@ -248,9 +249,9 @@ sets_out_of_stock(const Update *update)
 	return false;
 }
 
-void
-edit_check_statuses(const Update *update, const JsonbValue *before,
-					const JsonbValue *asked, const JsonbValue *stored)
+static void
+check_statuses(const Update *update, const JsonbValue *before, const JsonbValue *asked,
+			   const JsonbValue *stored)
 {
 	JsonbValue skus = product_skus(stored);
 
@@ -265,4 +266,70 @@ edit_check_statuses(const Update *update, const JsonbValue *before,
 					errmsg("a SKU that keeps units cannot be out_of_stock"),
 					errhint("Set its stock to 0, or its status to off_shelf."));
 	}
+}
+
+static bool
+has_value(const JsonbValue *object, const char *name, const JsonbValue *wanted)
+{
+	JsonbValue value;
+
+	return jv_field(object, name, &value) && jv_equal(&value, wanted);
+}
+
+static bool
+names_price(const FieldPath *path)
+{
+	return path->nsteps == 3 ?
+			   strcmp(path->steps[2], "price") == 0 :
+			   path->nsteps == 4 && strcmp(path->steps[2], SALE_WINDOW_FIELD) == 0 &&
+				   strcmp(path->steps[3], REGULAR_PRICE_FIELD) == 0;
+}
+
+/* Settling a product forgives a stale copy, but must not drop a value that was named.
+ */
+static void
+check_set_value(const Target *target, const JsonbValue *stored)
+{
+	const FieldPath *path = &target->path;
+	const JsonbValue *value = &target->change->operand;
+	JsonbValue skus = product_skus(stored);
+	int index = path->nsteps > 2 && strcmp(path->steps[0], "skus") == 0 ?
+					path_step_index(path->steps[1]) :
+					-1;
+	JsonbValue window = jv_null();
+	JsonbValue sku;
+
+	if (index < 0 || index >= jv_length(&skus) || value->type != jbvNumeric ||
+		strcmp(target->change->op->name, "$set") != 0)
+		return;
+	sku = jv_element(&skus, index);
+	jv_field(&sku, SALE_WINDOW_FIELD, &window);
+	if (names_price(path) && !has_value(&sku, "price", value) &&
+		!has_value(&window, REGULAR_PRICE_FIELD, value))
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("cannot set \"%s\" to %s beside its sale window",
+				   path_to_cstring(path), jv_describe(value)),
+			errdetail("That could be a price from an older copy of the SKU."),
+			errhint("Send the regular price as \"price\" to sku_store.update_skus()."));
+	if (path->nsteps == 3 && strcmp(path->steps[2], "stock") == 0 &&
+		!has_value(&sku, "stock", value))
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("cannot set \"%s\" beside an $inc of stock", path_to_cstring(path)),
+			errdetail("The SKU has a shortfall, which only an $inc pays off."),
+			errhint("Send the $set and the $inc as two updates."));
+}
+
+void
+edit_check_result(const Update *update, const JsonbValue *before,
+				  const JsonbValue *asked, const JsonbValue *stored)
+{
+	List *targets = NIL;
+	ListCell *cell;
+
+	check_statuses(update, before, asked, stored);
+	(void) update_find_targets(update, before, &targets);
+	foreach(cell, targets)
+		check_set_value(lfirst(cell), stored);
 }

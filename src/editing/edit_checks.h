@@ -11,8 +11,8 @@
 extern void edit_check_update(const Catalog *catalog, const Update *update);
 
 /* "asked" is what the update made of "before", and "stored" is that normalised. */
-extern void edit_check_statuses(const Update *update, const JsonbValue *before,
-								const JsonbValue *asked, const JsonbValue *stored);
+extern void edit_check_result(const Update *update, const JsonbValue *before,
+							  const JsonbValue *asked, const JsonbValue *stored);
 
 /* The fields that it may change but not create; of FieldPath * */
 extern List *edit_misplaced_paths(const Catalog *catalog, const Update *update);

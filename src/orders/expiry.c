@@ -4,9 +4,9 @@
  *
  * None of the three ways waits for an order: whoever has that may be confirming it.
  *
- * A run of expire_holds() locks all of its orders and then all of their products in id
- *order, as one large order would.   It waits for a product, lest a busy one never get
- *its units back, but not while another run is under way, since that may be the holder.
+ * A run of expire_holds() locks all of its orders, and then their products in id order,
+ * as one large order would.  It waits for a product, lest a busy one never get its
+ * units back, but not while another run is under way, since that may be the holder.
  */
 #include "postgres.h"
 
