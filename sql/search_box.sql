@@ -130,6 +130,20 @@ UPDATE products SET doc = doc || jsonb_build_object('category', repeat('z', 300)
 SELECT count(*) AS same FROM (TABLE answers INTERSECT TABLE usual) AS both_ways;
 ROLLBACK;
 
+-- The index and the keys agree on a formula of any shape.
+BEGIN;
+CREATE VIEW having_words AS
+SELECT formula, (SELECT string_agg(id, ' ' ORDER BY id) FROM products WHERE search_keys @> formula) AS found
+FROM unnest('{lid, lid & kettle, (lid | any) & kettle, drum | kettle & (lid | hose), (rain | long) & (coat | dress),
+              lid & kettle | drum & dr | hose & lid, kettle & !lid}'::tsquery[]) AS formula;
+SET LOCAL enable_bitmapscan = off;
+CREATE TABLE by_keys AS TABLE having_words;
+SET LOCAL enable_bitmapscan = on;
+SET LOCAL enable_seqscan = off;
+SELECT formula, by_index.found, by_index.found = by_keys.found AS same
+FROM having_words AS by_index JOIN by_keys USING (formula) ORDER BY formula::text COLLATE "C";
+ROLLBACK;
+
 -- Hidden products change neither a correction nor the order.
 CREATE OR REPLACE VIEW answers AS
 SELECT typed, search.*

@@ -62,8 +62,8 @@ CREATE FUNCTION sku_store.gin_extract_words(sku_store.search_keys, internal, int
     AS 'MODULE_PATHNAME', 'sku_gin_extract_words' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.gin_extract_words IS 'Internal: GIN support';
 
--- A support function declares its query as of the indexed type, so these are tsvector's
--- under other names.
+-- A support function declares its query as of the indexed type, so this is tsvector's
+-- under another name.
 CREATE FUNCTION sku_store.gin_extract_tsquery(sku_store.search_keys, internal, int2, internal,
                                               internal, internal, internal) RETURNS internal
     AS 'gin_extract_tsquery' LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE;
@@ -71,7 +71,7 @@ COMMENT ON FUNCTION sku_store.gin_extract_tsquery IS 'Internal: GIN support';
 
 CREATE FUNCTION sku_store.gin_tsquery_triconsistent(internal, int2, sku_store.search_keys, int,
                                                     internal, internal, internal) RETURNS "char"
-    AS 'gin_tsquery_triconsistent' LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE;
+    AS 'MODULE_PATHNAME', 'sku_gin_words_consistent' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION sku_store.gin_tsquery_triconsistent IS 'Internal: GIN support';
 
 CREATE OPERATOR CLASS sku_store.words_ops FOR TYPE sku_store.search_keys USING gin AS

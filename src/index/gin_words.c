@@ -2,11 +2,13 @@
  * gin_words.c
  *		The entries of the search box's GIN index.
  *
- * The other support functions are those of tsvector.
+ * A query is taken apart as for a tsvector.
  */
 #include "postgres.h"
 
+#include "access/gin.h"
 #include "lib/qunique.h"
+#include "miscadmin.h"
 #include "tsearch/ts_utils.h"
 #include "utils/builtins.h"
 
@@ -45,6 +47,7 @@ typedef struct OperandSearch
 
 PG_FUNCTION_INFO_V1(sku_gin_compare_words);
 PG_FUNCTION_INFO_V1(sku_gin_extract_words);
+PG_FUNCTION_INFO_V1(sku_gin_words_consistent);
 PG_FUNCTION_INFO_V1(sku_keys_have_words);
 
 static bool
@@ -216,6 +219,43 @@ sku_gin_compare_words(PG_FUNCTION_ARGS)
 {
 	PG_RETURN_INT32(entry_order(bytes_of_entry(PG_GETARG_DATUM(0)),
 								bytes_of_entry(PG_GETARG_DATUM(1))));
+}
+
+/* "found" is of the item's operands.  Those on the right come first. */
+static GinTernaryValue
+formula_holds(const QueryItem *item, const GinTernaryValue *found)
+{
+	GinTernaryValue decisive = item->qoperator.oper == OP_OR ? GIN_TRUE : GIN_FALSE;
+	int left = (int) item->qoperator.left;
+	GinTernaryValue first = found[0];
+	GinTernaryValue second = found[left / 2];
+
+	check_stack_depth();
+	if (item->qoperator.oper == OP_PHRASE)
+		return GIN_MAYBE;
+	if (item[1].type != QI_VAL)
+		first = formula_holds(item + 1, found);
+	if (first == decisive)
+		return first;
+	if (item[left].type != QI_VAL)
+		second = formula_holds(item + left, found + left / 2);
+	return second == decisive || first != GIN_MAYBE ? second : GIN_MAYBE;
+}
+
+/*
+ * GIN asks this of each row that has the rarest word, and tsvector's is slower.  We
+ * never ask for a NOT or a phrase, so those are left to the recheck.
+ */
+Datum
+sku_gin_words_consistent(PG_FUNCTION_ARGS)
+{
+	const GinTernaryValue *found = (GinTernaryValue *) PG_GETARG_POINTER(0);
+	TSQuery query = PG_GETARG_TSQUERY(2);
+
+	if (query->size != 2 * PG_GETARG_INT32(3) - 1)
+		PG_RETURN_GIN_TERNARY_VALUE(GIN_MAYBE);
+	PG_RETURN_GIN_TERNARY_VALUE(
+		query->size == 1 ? found[0] : formula_holds(GETQUERY(query), found));
 }
 
 static void
