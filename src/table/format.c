@@ -13,6 +13,7 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "document/state.h"
 #include "support/alarm.h"
 #include "support/call.h"
 #include "support/citus.h"
@@ -73,14 +74,27 @@ first_order_is_old(const Catalog *catalog)
 	return SPI_processed > 0 && !DatumGetBool(result_datum(0, 1));
 }
 
-/* On Citus the question would make a sale need every worker. */
+/* Earlier versions counted no moves.  This spares most new sessions the query. */
+static bool
+has_moved_twice(Jsonb *doc)
+{
+	JsonbValue product = jv_root(doc);
+	SkuList list = product_read_skus(&product);
+
+	for (int i = 0; i < list.count; i++)
+		if (sku_moves(&list.skus[i]) > 1)
+			return true;
+	return false;
+}
+
+/* On Citus the query would make a sale need every worker. */
 void
-format_require_data(const Catalog *catalog)
+format_require_data(const Catalog *catalog, Jsonb *doc)
 {
 	if (likely(catalog->settings->is_data_checked))
 		return;
-	if (companion_exists(catalog, "orders") && !citus_manages(catalog->relid) &&
-		first_order_is_old(catalog))
+	if (!has_moved_twice(doc) && companion_exists(catalog, "orders") &&
+		!citus_manages(catalog->relid) && first_order_is_old(catalog))
 		format_report_old_orders(catalog);
 	unconstify(Settings *, catalog->settings)->is_data_checked = true;
 }

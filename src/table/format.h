@@ -12,9 +12,10 @@ extern const Settings *format_require(Relation table);
 
 /*
  * An old dump's data, loaded into a new catalog, shows its format only in its orders.
- * The first raises the second if it finds such data, and needs an SPI connection.
+ * The first raises the second if it finds such data, and needs an SPI connection. "doc"
+ * is a product that we write, as it was or after one sale.
  */
-extern void format_require_data(const Catalog *catalog);
+extern void format_require_data(const Catalog *catalog, Jsonb *doc);
 pg_noreturn extern void format_report_old_orders(const Catalog *catalog);
 
 #endif /* SKU_STORE_FORMAT_H */

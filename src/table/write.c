@@ -146,9 +146,10 @@ catalog_move_stock(const Catalog *catalog, const char *id, const char *sku_id,
 	volatile DirectResult direct = DIRECT_DECLINED;
 	Args args = {0};
 
-	format_require_data(catalog);
 	WRITING(catalog, id,
 			direct = direct_move_stock(catalog, id, sku_id, units, result));
+	if (direct == DIRECT_DONE)
+		format_require_data(catalog, result->doc);
 	if (direct != DIRECT_DECLINED)
 		return direct == DIRECT_DONE;
 
@@ -165,6 +166,7 @@ catalog_move_stock(const Catalog *catalog, const char *id, const char *sku_id,
 		return false;
 	result->doc = DatumGetJsonbP(result_datum(0, 1));
 	result->version = DatumGetInt64(result_datum(0, 2));
+	format_require_data(catalog, result->doc);
 	return true;
 }
 
@@ -181,7 +183,7 @@ catalog_write_product(const Catalog *catalog, const char *id,
 	volatile bool is_written = false;
 	int64 version;
 
-	format_require_data(catalog);
+	format_require_data(catalog, locked->doc);
 	WRITING(catalog, id, is_written = direct_write(catalog, id, locked, doc, &version));
 	if (is_written)
 		return version;
