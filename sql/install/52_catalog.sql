@@ -102,13 +102,15 @@ COMMENT ON FUNCTION sku_store.missing_search_indexes IS
 
 -- With more memory, GIN's tree of entries outgrows the CPU cache and builds slower.
 CREATE FUNCTION sku_store.create_search_indexes(catalog regclass) RETURNS void
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET maintenance_work_mem = '16MB'
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET maintenance_work_mem = '64MB'
 SET standard_conforming_strings = on AS $$
 DECLARE
     suffix text;
     definition text;
 BEGIN
     FOR suffix, definition IN SELECT * FROM sku_store.missing_search_indexes(catalog) LOOP
+        PERFORM set_config('maintenance_work_mem',
+                           CASE WHEN definition LIKE 'gin %' THEN '2MB' ELSE '64MB' END, true);
         EXECUTE format('CREATE INDEX %I ON %s USING %s',
                        sku_store.unused_name(catalog, suffix), catalog, definition);
     END LOOP;

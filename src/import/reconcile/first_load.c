@@ -12,19 +12,19 @@
 #include "access/table.h"
 #include "access/xact.h"
 #include "catalog/index.h"
+#include "catalog/pg_am.h"
 #include "storage/bufmgr.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
 #include "utils/guc.h"
 #include "utils/inval.h"
-#include "utils/lsyscache.h"
 #include "utils/rel.h"
 
 #include "import/reconcile/reconcile.h"
 #include "support/citus.h"
 
 /* With more, GIN's tree of pending entries outgrows the CPU cache and builds slower. */
-#define BUILD_MEMORY_KB 16384
+#define GIN_MEMORY "2MB"
 
 static bool
 lock_if_empty(Relation table)
@@ -80,18 +80,20 @@ first_load_begin(const Catalog *catalog)
 void
 first_load_finish(List *suspended)
 {
-	int nest_level = NewGUCNestLevel();
 	ListCell *cell;
 
-	if (maintenance_work_mem > BUILD_MEMORY_KB)
-		set_config_option("maintenance_work_mem", CppAsString2(BUILD_MEMORY_KB),
-						  PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
 	foreach(cell, suspended)
 	{
-		compat_reindex_index(lfirst_oid(cell), false,
-							 get_rel_persistence(lfirst_oid(cell)),
-							 &(ReindexParams){0});
+		Relation index = index_open(lfirst_oid(cell), NoLock);
+		char persistence = index->rd_rel->relpersistence;
+		int nest_level = NewGUCNestLevel();
+
+		if (index->rd_rel->relam == GIN_AM_OID)
+			set_config_option("maintenance_work_mem", GIN_MEMORY, PGC_USERSET,
+							  PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+		index_close(index, NoLock);
+		compat_reindex_index(lfirst_oid(cell), false, persistence, &(ReindexParams){0});
 		CommandCounterIncrement();
+		AtEOXact_GUC(true, nest_level);
 	}
-	AtEOXact_GUC(true, nest_level);
 }
