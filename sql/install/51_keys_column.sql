@@ -80,19 +80,13 @@ COMMENT ON FUNCTION sku_store.keys_column_ddl IS
 
 CREATE FUNCTION sku_store.drop_keys_indexes(catalog regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    command text;
 BEGIN
-    FOR command IN
-        SELECT format('DROP INDEX %s', indexrelid::regclass)
-        FROM sku_store.table_tree(catalog)
-        JOIN pg_attribute keys ON (attrelid, attname) = (relation, 'search_keys'),
-        pg_index
-        WHERE indexrelid IN (SELECT sku_store.column_dependents(keys, 'pg_class'))
-          AND indexrelid NOT IN (SELECT inhrelid FROM pg_inherits)
-    LOOP
-        EXECUTE command;
-    END LOOP;
+    PERFORM sku_store.run_commands(array_agg(format('DROP INDEX %s', indexrelid::regclass)))
+    FROM sku_store.table_tree(catalog)
+    JOIN pg_attribute keys ON (attrelid, attname) = (relation, 'search_keys'),
+    pg_index
+    WHERE indexrelid IN (SELECT sku_store.column_dependents(keys, 'pg_class'))
+      AND indexrelid NOT IN (SELECT inhrelid FROM pg_inherits);
 END
 $$;
 COMMENT ON FUNCTION sku_store.drop_keys_indexes IS
@@ -107,7 +101,6 @@ DECLARE
     in_place boolean := current_setting('server_version_num')::int >= 170000;
     has_keys boolean;
     commands text[];
-    command text;
 BEGIN
     EXECUTE format('LOCK %s', catalog);
     has_keys := EXISTS (SELECT FROM pg_attribute WHERE (attrelid, attname) = (catalog, 'search_keys'));
@@ -135,9 +128,7 @@ BEGIN
                        ' GENERATED ALWAYS AS (%s) STORED', catalog, expression);
     END IF;
 
-    FOREACH command IN ARRAY commands LOOP
-        EXECUTE command;
-    END LOOP;
+    PERFORM sku_store.run_commands(commands);
     PERFORM set_config('default_tablespace', tablespace, true);
 END
 $$;

@@ -9,7 +9,6 @@ DECLARE
         JOIN pg_attribute keys ON (attrelid, attname) = (relation, 'search_keys'),
         sku_store.keys_index_ddl(keys) WITH ORDINALITY AS d (ddl, n)
         WHERE ddl IS NOT NULL ORDER BY level DESC, relation, n);
-    command text;
     unmarked text;
     marked text;
 BEGIN
@@ -29,9 +28,7 @@ BEGIN
     EXECUTE format('UPDATE %s SET doc = doc WHERE sku_store.search_keys_send(search_keys)'
                    ' <> sku_store.search_keys_send(sku_store.make_search_keys(doc, %L))',
                    catalog, sku_store.catalog_key_fields(catalog));
-    FOREACH command IN ARRAY commands LOOP
-        EXECUTE command;
-    END LOOP;
+    PERFORM sku_store.run_commands(commands);
     PERFORM set_config('default_tablespace', tablespace, true);
 END
 $$;

@@ -148,25 +148,6 @@ change_basket(const Catalog *catalog, Order *order, List **lines)
 	return OUTCOME_OK;
 }
 
-/* From the record, so that asking for more time waits for no product. */
-static List *
-present_basket(const Order *order)
-{
-	List *lines = order_remainder(order);
-	ListCell *cell;
-
-	foreach(cell, lines)
-	{
-		Line *line = lfirst(cell);
-		const Line *sold = order_line(order, line);
-
-		line->price = sold->price;
-		line->stock = sold->stock;
-		line->backordered = sold->backordered;
-	}
-	return lines;
-}
-
 static LinesAnswer
 amend(const Companion *orders, const Call *call)
 {
@@ -180,8 +161,9 @@ amend(const Companion *orders, const Call *call)
 	if (order->state == ORDER_CONFIRMED || (call->hold && order->state != ORDER_HELD))
 		return (LinesAnswer){.outcome = OUTCOME_CONFLICT};
 
+	/* From the record, so that asking for more time waits for no product. */
 	if (lines == NIL)
-		lines = present_basket(order);
+		lines = order_remainder_as_sold(order);
 	else
 	{
 		Outcome outcome = change_basket(orders->catalog, order, &lines);

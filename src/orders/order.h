@@ -75,6 +75,7 @@ extern LinesAnswer order_confirm(const Companion *orders, Order *order);
 /* units.c */
 extern void order_set_cause(Basket *basket, const Order *order, Reason reason);
 extern List *order_remainder(const Order *order);
+extern List *order_remainder_as_sold(const Order *order); /* with its answers */
 extern Line *order_line(const Order *order, const Line *sought);
 extern void order_give_back(Order *order, List *lines, Basket *basket);
 

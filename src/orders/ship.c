@@ -31,17 +31,14 @@ unshipped_lines(const Order *order)
 static List *
 shipped_lines(const Order *order)
 {
-	List *lines = order_remainder(order);
+	List *lines = order_remainder_as_sold(order);
 	ListCell *cell;
 
 	foreach(cell, lines)
 	{
 		Line *line = lfirst(cell);
-		const Line *sold = order_line(order, line);
 
-		line->price = sold->price;
-		line->stock = sold->stock;
-		line->from = sold->from;
+		line->from = order_line(order, line)->from;
 		line->shipped = line->quantity;
 	}
 	return lines;

@@ -52,6 +52,24 @@ order_remainder(const Order *order)
 	return remainder;
 }
 
+List *
+order_remainder_as_sold(const Order *order)
+{
+	List *lines = order_remainder(order);
+	ListCell *cell;
+
+	foreach(cell, lines)
+	{
+		Line *line = lfirst(cell);
+		const Line *sold = order_line(order, line);
+
+		line->price = sold->price;
+		line->stock = sold->stock;
+		line->backordered = sold->backordered;
+	}
+	return lines;
+}
+
 Line *
 order_line(const Order *order, const Line *sought)
 {

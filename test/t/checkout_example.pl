@@ -2,11 +2,10 @@
 use strict;
 use warnings;
 
-use IPC::Run;
 use PostgreSQL::Test::Utils;
+use SkuStore::Pooler qw(start_pooler);
 use SkuStore::Test;
 use Test::More;
-use Time::HiRes qw(usleep);
 
 my $node = start_node('main');
 my %examples = (Python => [ python(), 'examples/checkout.py' ]);
@@ -66,40 +65,10 @@ query(
 });
 run_examples('it retries', 'ALTER SEQUENCE writes RESTART');
 
-my ($pgbouncer) = grep { -x } map { "$_/pgbouncer" } split(/:/, $ENV{PATH}), '/usr/sbin';
-my $pooler;
-
-END
-{
-	local $? = 0;    # keeps the exit status
-	$pooler->kill_kill if $pooler;
-}
-
 SKIP:
 {
-	skip 'PgBouncer is not installed', 1 unless $pgbouncer;
-
-	my $dir = PostgreSQL::Test::Utils::tempdir_short();
-	my ($host, $port) = ($node->host, $node->port);
-
 	# Fewer connections than clients, so that sessions do change hands.
-	append_to_file("$dir/pgbouncer.ini", <<~"END");
-		[databases]
-		postgres = host=$host port=$port user=$ENV{PGUSER}
-		[pgbouncer]
-		unix_socket_dir = $dir
-		listen_port = $port
-		auth_type = any
-		pool_mode = transaction
-		default_pool_size = 3
-		logfile = $dir/log
-		END
-	$pooler = IPC::Run::start([ $pgbouncer, '--quiet', "$dir/pgbouncer.ini" ]);
-	for (1 .. 10 * $PostgreSQL::Test::Utils::timeout_default)
-	{
-		last if -S "$dir/.s.PGSQL.$port";
-		usleep(100_000);
-	}
+	my $dir = start_pooler($node, 3) or skip 'PgBouncer is not installed', 1;
 
 	local $ENV{PGHOST} = $dir;
 	run_examples('it runs through PgBouncer');
