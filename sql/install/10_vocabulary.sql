@@ -64,11 +64,6 @@ CREATE FUNCTION sku_store.vocabulary_changed() RETURNS trigger
 COMMENT ON FUNCTION sku_store.vocabulary_changed IS
     'Internal: makes every session forget what it has cached of the vocabulary';
 
-CREATE FUNCTION sku_store.append_to_long_enum(attr text, code text) RETURNS boolean
-    LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'sku_append_to_long_enum';
-COMMENT ON FUNCTION sku_store.append_to_long_enum IS
-    'Internal: makes a code valid faster than ALTER TYPE, or returns false';
-
 -- Citus must not forward this DDL: each worker runs the trigger for itself.
 CREATE FUNCTION sku_store.add_term_to_enum() RETURNS trigger
     LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
@@ -81,10 +76,7 @@ BEGIN
                        (SELECT string_agg(quote_literal(code), ', ' ORDER BY position)
                         FROM sku_store.vocabulary_terms WHERE scope = attr));
     END IF;
-    IF sku_store.term_exists(NEW.scope, NEW.code) THEN
-        RETURN NULL;
-    END IF;
-    IF NOT sku_store.append_to_long_enum(attr, NEW.code) THEN
+    IF NOT sku_store.term_exists(NEW.scope, NEW.code) THEN
         EXECUTE format('ALTER TYPE sku_store.%I ADD VALUE %L', 'enum_' || attr, NEW.code);
     END IF;
     RETURN NULL;

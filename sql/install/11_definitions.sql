@@ -219,7 +219,7 @@ $$;
 COMMENT ON FUNCTION sku_store.store_term IS
     'Internal: defines an attribute or value; a NULL leaves that part as it is';
 
--- Rows that come together make the enum in one command.
+-- Each ADD VALUE reads the whole enum.  Rows that come together make it in one command.
 CREATE FUNCTION sku_store.store_new_attr(name text, codes text[]) RETURNS void
     LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -295,7 +295,7 @@ COMMENT ON FUNCTION sku_store.retire_value IS
     'Keeps a value from being given to more SKUs; those that have it still sell';
 
 REVOKE ALL ON FUNCTION sku_store.add_term_to_enum, sku_store.vocabulary_changed,
-    sku_store.append_to_long_enum, sku_store.add_spelling, sku_store.adopt_terms, sku_store.place_term,
+    sku_store.add_spelling, sku_store.adopt_terms, sku_store.place_term,
     sku_store.store_term, sku_store.store_new_attr, sku_store.define_attr, sku_store.define_value,
     sku_store.retire_value FROM PUBLIC;
 
