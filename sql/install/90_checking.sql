@@ -33,6 +33,8 @@ CREATE FUNCTION sku_store.check_definition(catalog regclass) RETURNS SETOF sku_s
     WHERE tgrelid = catalog AND pronamespace = 'sku_store'::regnamespace
       AND tgenabled IN ('D', 'R')
     UNION ALL
+    SELECT 'error', problem, hint FROM sku_store.late_triggers(catalog)
+    UNION ALL
     SELECT 'error', format('the table of %s is missing', kind),
            format('SELECT sku_store.create_companions(%L);', catalog)
     FROM sku_store.missing_companions(catalog) AS kind

@@ -83,6 +83,16 @@ WHEN TAG IN ('CREATE SCHEMA', 'CREATE TABLE') EXECUTE FUNCTION sku_store.follow_
 COMMENT ON EVENT TRIGGER sku_store_follow_new_partition IS
     'Internal: a new partition gets its catalog''s owner and row security';
 
+CREATE FUNCTION sku_store.follow_revoke() RETURNS event_trigger
+    LANGUAGE c AS 'MODULE_PATHNAME', 'sku_follow_revoke';
+COMMENT ON FUNCTION sku_store.follow_revoke IS
+    'Internal: repeats a catalog''s REVOKE on its partitions';
+
+CREATE EVENT TRIGGER sku_store_follow_revoke ON ddl_command_end
+WHEN TAG IN ('REVOKE') EXECUTE FUNCTION sku_store.follow_revoke();
+COMMENT ON EVENT TRIGGER sku_store_follow_revoke IS
+    'Internal: partitions lose the grants that their catalog loses';
+
 CREATE FUNCTION sku_store.guard_children() RETURNS event_trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
