@@ -1,6 +1,6 @@
 /*
  * csv.c
- *		Products as a plain sheet, which plain.c reads back.
+ *		Products as a plain sheet, which an import reads back.
  */
 #include "postgres.h"
 

@@ -11,6 +11,7 @@
 #include "formats/cell.h"
 #include "formats/csv.h"
 #include "formats/json_parse.h"
+#include "formats/name.h"
 #include "formats/value.h"
 
 #define DIGITS "0123456789"
@@ -80,7 +81,18 @@ cell_guard(const char *text, bool typed)
 const char *
 cell_text(const char *cell)
 {
+	size_t len = strncmp(cell, "=\"", 2) == 0 ? strcspn(cell + 2, "\"") : 0;
+
+	if (len > 0 && strcmp(cell + 2 + len, "\"") == 0)
+		return pnstrdup(cell + 2, len);
 	return cell[0] == '\'' && could_be_misread(cell + 1) ? cell + 1 : cell;
+}
+
+bool
+cell_is_nothing(const char *text)
+{
+	return *text != '\0' &&
+		   name_is_among("0|-|NULL|null|\\N|None|none|N/A|n/a|#N/A", text);
 }
 
 const char *

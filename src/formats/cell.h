@@ -37,8 +37,11 @@ typedef enum CellType
  */
 extern const char *cell_guard(const char *text, bool typed);
 
-/* The text without the apostrophe of cell_guard(), and with any other. */
+/* Without the apostrophe of cell_guard(), but with any other; and 007 for ="007". */
 extern const char *cell_text(const char *cell);
+
+/* Is it what a database or a formula writes in place of a blank? */
+extern bool cell_is_nothing(const char *text);
 
 /* The same for a code, before which Shopify puts one if it starts with a digit. */
 extern const char *cell_code(const char *cell);

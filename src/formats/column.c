@@ -23,8 +23,8 @@
 #define MAX_NESTED_NAMES 20000
 #define MAX_NAMES 250000
 
-/* Worse than any name that matches as it stands. */
-#define RANK_WITH_UNIT 100
+/* Worse than any name that matches as it stands, also in a table's later rows. */
+#define RANK_WITH_UNIT 100000
 
 Column *
 column_add(Column *parent, const char *name)
@@ -220,7 +220,8 @@ column_facts(const Column *column)
 	}
 	return facts | (column->has_null ? ANY_NULL : 0) |
 		   (column->objects > 0 ? ANY_OBJECT : 0) | (column->lists > 0 ? ANY_LIST : 0) |
-		   (column_is_dated(column) ? DATED : 0);
+		   (column_is_dated(column) ? DATED : 0) |
+		   (list_length(column->samples) > 1 ? VARIED : 0);
 }
 
 /* Has it ones, and otherwise only zeros?  They may be numbers, or yes and no. */
@@ -237,6 +238,15 @@ column_is_binary(const Column *column)
 			return false;
 	}
 	return has_one;
+}
+
+bool
+column_may_say(const Column *column, const char *words)
+{
+	foreach_ptr(char, sample, column->samples)
+		if (name_has_word(name_words(sample), words))
+			return true;
+	return column->samples == NIL;
 }
 
 /* Is it within a list, so that one object of "outer" has several values for it? */

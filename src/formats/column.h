@@ -26,11 +26,12 @@ typedef enum ColumnFact
 	ANY_NULL = 1 << 7,
 	ANY_OBJECT = 1 << 8,
 	ANY_LIST = 1 << 9,
-	DATED = 1 << 10
+	DATED = 1 << 10,
+	VARIED = 1 << 11
 } ColumnFact;
 
 /* For those that a caller adds */
-#define OTHER_FACT(n) (1 << (11 + (n)))
+#define OTHER_FACT(n) (1 << (12 + (n)))
 
 /* A sheet's column, or a path in JSON such as "a[].b.c". */
 typedef struct Column
@@ -81,6 +82,8 @@ extern int column_facts(const Column *column);
 extern bool column_has_member(const Column *root, const char *names); /* by path */
 extern bool column_is_dated(const Column *column);
 extern bool column_is_binary(const Column *column);
+/* Has any of its samples one of the words, or has it no samples? */
+extern bool column_may_say(const Column *column, const char *words);
 extern bool column_is_listed(const Column *column, const Column *outer);
 extern bool columns_have_same_samples(const Column *a, const Column *b);
 

@@ -17,6 +17,10 @@
 #define MAX_GATHERED_ROWS 10000
 #define MAX_GATHERED_CELLS 500000
 
+#define TOTALS                                                                         \
+	"total|totals|totales|totale|totaal|grand_total|subtotal|sub_total|sum|summe|"     \
+	"zwischensumme|gesamt|итого|合计|总计|小计|合計|小計"
+
 static const char separators[] = {',', ';', '\t', '|'};
 
 pg_noreturn static void
@@ -120,24 +124,24 @@ sheet_read_row(CsvReader *reader, CsvRow *row)
 
 /* It has the word "Total", and otherwise only numbers. */
 bool
-sheet_ends_with_totals(CsvReader reader, const CsvRow *row)
+sheet_row_is_totals(CsvReader reader, const CsvRow *row, const char *key)
 {
+	const char *label = NULL;
 	CsvRow following;
-	int words = 0;
 
-	if (reader.end - reader.next >= MEGABYTE / 16)
-		return false;
 	foreach_ptr(char, cell, row->cells)
 	{
-		if (cell[strspn(cell, "0123456789.,-+eE$ ")] == '\0')
+		if (cell[strspn(cell, "0123456789.,-+eE%$€£¥ " NO_BREAK_SPACE)] == '\0')
 			continue;
-		if (!name_is_among("total|totals|totales|totale|totaal|grand_total|sum|summe|"
-						   "gesamt|итого|合计|总计|合計",
-						   name_snake(cell)))
+		if (label != NULL ||
+			!name_is_among(TOTALS, name_snake(pnstrdup(cell, strcspn(cell, "(")))))
 			return false;
-		words++;
+		label = cell;
 	}
-	return words == 1 && !csv_read_row(&reader, &following);
+	if (label == NULL || strcmp(label, key) == 0)
+		return label != NULL;
+	return reader.end - reader.next < MEGABYTE / 16 &&
+		   !csv_read_row(&reader, &following);
 }
 
 FilePlace *

@@ -33,8 +33,8 @@ extern CsvReader sheet_find_header(FileText text, const char *format, HeaderScor
 /* Like csv_read_row(), but a quote that is not closed is an error. */
 extern bool sheet_read_row(CsvReader *reader, CsvRow *row);
 
-/* Is the row that has just been read the last, and one of totals? */
-extern bool sheet_ends_with_totals(CsvReader reader, const CsvRow *row);
+/* Of the row that has just been read.  Unless it is the last, its key must say so. */
+extern bool sheet_row_is_totals(CsvReader reader, const CsvRow *row, const char *key);
 
 /* Samples the row and notes its place.  Returns the last with that key, or NULL. */
 extern FilePlace *table_add_row(Table *table, const CsvRow *row, const char *key,

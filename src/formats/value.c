@@ -6,6 +6,7 @@
 
 #include "common/string.h"
 
+#include "document/product.h"
 #include "formats/text.h"
 #include "formats/value.h"
 
@@ -66,6 +67,19 @@ value_first(const JsonbValue *object, const char *names, JsonbValue *value)
 		if (jv_field_len(object, names, (int) (len = strcspn(names, "|")), value))
 			return true;
 	return false;
+}
+
+int64
+value_sum(JsonbValue value)
+{
+	int64 sum = 0;
+
+	check_stack_depth();
+	if (value.type == jbvNumeric)
+		number_to_integer(value.val.numeric, &sum);
+	foreach_field(member, value)
+		sum += value_sum(member.value);
+	return sum;
 }
 
 JsonbValue *

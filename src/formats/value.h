@@ -55,4 +55,7 @@ extern void value_add_once(JsonbValue *array, JsonbValue value); /* unless it ha
 extern void value_add_listed(JsonbValue *pairs, JsonbValue name, JsonbValue value);
 extern bool value_find(const JsonbValue *object, const char *path, JsonbValue *value);
 
+/* A whole number, or the sum of an object of them; 0 for anything else. */
+extern int64 value_sum(JsonbValue value);
+
 #endif /* SKU_STORE_VALUE_H */

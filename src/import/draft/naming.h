@@ -1,20 +1,16 @@
 /*
  * naming.h
- *		Codes, attribute names and SKU ids made from a file's spellings.
- *
- * Each is a function of the spelling alone, so that it comes out the same
- * whatever was imported before.
+ *		The usual attributes' names, and SKU ids made from a file's spellings.
  */
 #ifndef SKU_STORE_NAMING_H
 #define SKU_STORE_NAMING_H
 
+#include "formats/code.h"
 #include "jsonb/jv.h"
 
 /* The usual names for a product's name, as name_compact() spells them */
 #define NAMES_OF_NAME "name|title|productname|producttitle|itemname|商品名称|名称"
 
-extern char *naming_code(const char *spelling);
-extern char *naming_attr(const char *spelling); /* NULL if it has no ASCII form */
 extern char *naming_sku_id(const char *product_id, JsonbValue attrs);
 
 /* If it means colour, size or capacity: all names for that, ours first; else NULL. */

@@ -78,9 +78,11 @@ check_words(Mapping *mapping, Use *use)
 		has_number |= isdigit((unsigned char) *sample) != 0;
 	}
 	may_be_units = stock != NULL && !stock->is_given && !use->is_given &&
-				   (stock->spec->flags & ON_HAND) && !mapping->wishes->counts &&
-				   column_is(use->column, "available") &&
-				   (has_number || column_is_binary(use->column));
+				   !mapping->wishes->counts && column_is(use->column, "available") &&
+				   !columns_have_same_samples(stock->column, use->column) &&
+				   ((stock->spec->flags & ON_HAND) ?
+						has_number || column_is_binary(use->column) :
+						has_number && (use->column->facts & ALL_COUNTS));
 
 	if (may_be_units)
 	{

@@ -8,7 +8,7 @@
 
 /* In brackets these are no unit: "Price (cost)" is not the price. */
 #define QUALIFIERS                                                                     \
-	"cost|purchase|wholesale|old|was|min|minimum|max|maximum|box|pack|case|order|incoming|reserved|sold|metafields|" CENT_WORDS
+	"cost|purchase|wholesale|trade|supplier|old|was|min|minimum|max|maximum|box|pack|case|carton|order|reorder|incoming|transit|reserved|committed|allocated|damaged|returned|sold|metafields|" CENT_WORDS
 
 #define MAKE_A_SHEET                                                                   \
 	"Make a plain sheet of it, with a row for each SKU and the columns product_id, sku_id, price, stock and status, or export a Google Merchant feed."

@@ -105,7 +105,7 @@ doubt_twins(Level *level)
 			use_suggest(level, ROLE_ATTR, attr,
 						"may be the attribute that tells a product's SKUs apart.");
 
-		if (naming_attr(attr->name) == NULL || name_is_among(NAMES_OF_NAME, attr->key))
+		if (code_of_attr(attr->name) == NULL || name_is_among(NAMES_OF_NAME, attr->key))
 			use->field = "variant";
 	}
 }

@@ -15,6 +15,7 @@
 #define RESERVED_WORDS                                                                 \
 	"reserved|committed|allocated|reserviert|reservado|reservados|réservé|"          \
 	"riservato|gereserveerd|预占|占用|锁定|引当"
+#define SELLABLE_WORDS "available|avail|sellable|free"
 #define NOT_THE_STOCK                                                                  \
 	"min|minimum|minimal|max|maximum|low|safety|threshold|alert|reorder|order|cart|"   \
 	"per|sold|step|increment|code|id|date|value|price|cost|forecast|forecasted|"       \
@@ -93,6 +94,19 @@ doubt_found(Level *level)
 	use_suggest(level, ROLE_STOCK, found, "may be what was counted.");
 }
 
+/* "New qty" beside "Qty", or "Free stock" beside "Stock" */
+static bool
+supersedes(const Level *level, const Column *column, const Column *other)
+{
+	const char *words = level->mapping->wishes->counts ? "new" : "new|" SELLABLE_WORDS;
+
+	return (column->facts & ALL_COUNTS) &&
+		   (!(column->facts & ALL_TRUTHS) ||
+			column_has_word(column, "stock|qty|quantity")) &&
+		   column_has_word(column, words) && !column_has_word(column, MEASURE_WORDS) &&
+		   !column_has_word(other, words) && !columns_have_same_samples(column, other);
+}
+
 /* Quantities may be in a list of locations, and several columns are likely such too. */
 static void
 doubt_quantities(Level *level, Column *column)
@@ -102,6 +116,17 @@ doubt_quantities(Level *level, Column *column)
 	Use *use;
 
 	column->facts |= LIKE_STOCK;
+	if (doubt_has_plain_stock(level) && !is_listed &&
+		(!first->is_given || first->rank == RANK_SUGGESTED))
+	{
+		if (supersedes(level, first->column, column))
+			return;
+		if (supersedes(level, column, first->column))
+		{
+			level->uses[ROLE_STOCK] = NIL;
+			first = NULL;
+		}
+	}
 	if (first != NULL ?
 			first->rank != RANK_SUGGESTED :
 			!level_has_skus(level) && mapping_has(level->mapping, ROLE_STOCK))
@@ -143,7 +168,7 @@ doubt_reserved(Level *level)
 	if (first == NULL || level->mapping->wishes->counts ||
 		level->uses[ROLE_RESERVED] != NIL ||
 		level->mapping->is_declined[ROLE_RESERVED] ||
-		column_has_word(first->column, "available|avail|sellable|free"))
+		column_has_word(first->column, SELLABLE_WORDS))
 		return;
 	foreach_ptr(Column, column, level->columns)
 	{

@@ -39,6 +39,9 @@ static const Lookalike rules[] = {
 	{ROLE_FIELD, ANY_THING, NESTED | OUTER | ANY_OBJECT | ALL_NUMBERS | HAS_ATTRS,
 	 .names = "variants|variations|combinations|optionvalues|variation#values",
 	 .why = WHY_VARIANTS},
+	{ROLE_FIELD, ANY_THING | VARIED,
+	 .names = "currency|currencycode|pricecurrency|währung|devise|moneda|币种",
+	 .why = "names several currencies, and a catalog has one."},
 	{ROLE_FIELD, ANY_ROW_TYPE,
 	 .why =
 		 "looks like the type of a row in WooCommerce's or Magento's export: export it with English headers."},

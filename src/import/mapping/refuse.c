@@ -8,6 +8,7 @@
 
 #define MAX_LISTED_DOUBTS 100
 #define MAX_NAMED_COLUMNS 5
+#define WOOCOMMERCE_TYPES "simple|variable|variation|grouped|external|subscription"
 
 bool
 mapping_says_stock(const Mapping *mapping)
@@ -112,8 +113,15 @@ void
 mapping_refuse_unfit(Mapping *mapping, bool is_empty)
 {
 	bool needs_prices = mapping->wishes->whole_products && !is_empty;
+	const Use *type = level_use(mapping->top, ROLE_TYPE);
 	bool has_quantities = false;
 
+	if (mapping->format->layout == LAYOUT_WOOCOMMERCE && !mapping->wishes->format &&
+		type != NULL && !type->is_given &&
+		!column_may_say(type->column, WOOCOMMERCE_TYPES))
+		refuse_file(
+			"For a plain sheet, give {\"format\": \"csv\"}.",
+			"the file has WooCommerce's headers, but none of its types of product");
 	if (needs_prices && (mapping->format->flags & ONLY_COUNTS))
 		refuse_file(
 			"Import the products first, and then this file with {\"mode\": \"merge\", \"stock\": \"on_hand\"}.",

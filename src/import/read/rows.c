@@ -6,6 +6,30 @@
 
 #include "import/read/read.h"
 
+/* A row for the product itself would put its variants' units on sale twice. */
+static void
+refuse_row_of_sum(Draft *draft, const Record *rows)
+{
+	const Record *own = NULL;
+	int64 balance = 0;
+
+	foreach_element(sku, *draft_skus(draft))
+	{
+		const char *code = value_text(&sku.value, "sku_id");
+		int64 units = value_sum(value_of(&sku.value, "stock"));
+
+		if (own == NULL && units > 0 && !draft_has_attrs(&sku.value) &&
+			!rows[sku.index].said.is_ours &&
+			(*code == '\0' || strcmp(code, draft->id) == 0))
+			own = &rows[sku.index];
+		balance += own == &rows[sku.index] ? -units : units;
+	}
+	if (own != NULL && balance == 0)
+		record_fault(own,
+					 "Delete the row, or give it a code or an attribute of its own.",
+					 "the row's quantity is the sum of the product's other rows");
+}
+
 static bool
 rows_build(Draft *draft, Record *rows, int nrows)
 {
@@ -21,6 +45,8 @@ rows_build(Draft *draft, Record *rows, int nrows)
 		row->first = rows;
 		sku_add_row(row, &draft->doc);
 	}
+	if (nrows > 2 && !draft->faulty && rows->level->uses[ROLE_LOCATION] == NIL)
+		refuse_row_of_sum(draft, rows);
 	if (!rows->level->mapping->by_code)
 		draft_hoist_shared_fields(draft);
 

@@ -27,8 +27,14 @@ typedef struct Sheet
 static const char *
 key_of(const Sheet *sheet, const Record *row)
 {
-	return sheet->layout->key != NULL ? sheet->layout->key(&sheet->aliases, row) :
-										record_text(row, ROLE_ID);
+	const char *id = record_text(row, ROLE_ID);
+
+	if (sheet->layout->key != NULL)
+		return sheet->layout->key(&sheet->aliases, row);
+	return cell_is_nothing(id) &&
+				   column_has_word(level_use(row->level, ROLE_ID)->column, "parent") ?
+			   "" :
+			   id;
 }
 
 /* A blank parent or code is no such sign: that row is a product by itself. */
@@ -42,7 +48,9 @@ continues_product(const Record *row)
 		   (code == NULL || code->column != id->column) &&
 		   !column_has_word(id->column, "parent") &&
 		   *record_cell(row, level_field(row->level, "name")) == '\0' &&
-		   (*record_text(row, ROLE_CODE) || *record_text(row, ROLE_PRICE));
+		   (*record_text(row, ROLE_CODE) ||
+			*record_text(row, row->level->uses[ROLE_ATTR] ? ROLE_ATTR : ROLE_PRICE) ||
+			*record_text(row, ROLE_LOCATION));
 }
 
 /* A slip of the hand would part a product's rows. */
@@ -116,9 +124,14 @@ index_rows(Reading *reading, CsvReader body)
 	for (body = sheet.table.body; sheet_read_row(&body, &row.row);
 		 MemoryContextReset(reading->scratch))
 	{
+		const char *key = key_of(&sheet, &row);
+
 		row.line = row.row.line;
-		if (sheet.table.places.count > 0 && sheet_ends_with_totals(body, &row.row))
-			record_once(&row, "the row of totals was left out");
+		if (sheet.table.places.count > 0 &&
+			sheet_row_is_totals(body, &row.row,
+								*key ? key : record_code(&row, ROLE_CODE)))
+			report_warning(reading->mapping.report, row.line, NULL,
+						   "the row of totals was left out");
 		else
 			add_row(&sheet, &row);
 	}

@@ -11,7 +11,8 @@ typedef struct Quantities
 {
 	bool is_given;
 	JsonbValue stock;
-	bool took_reserved; /* units that name no location */
+	JsonbValue untracked; /* the locations that say so */
+	bool took_reserved;	  /* units that name no location */
 } Quantities;
 
 static bool
@@ -107,11 +108,9 @@ add_quantity(const Record *record, const Use *use, const char *location, int ind
 						  jv_edit_field(&all->stock, location) != NULL))
 		return;
 	if (says_untracked(use, &value))
-	{
-		*all = all->is_given ? *all : (Quantities){true, jv_null()};
-		return;
-	}
-	if (value_is_blank(&value) || !read_units(record, use, value, &units))
+		value_add_listed(&all->untracked, jv_string(location), value);
+	if (jv_given_field(&all->untracked, location, &(JsonbValue){0}) ||
+		value_is_blank(&value) || !read_units(record, use, value, &units))
 		return;
 	if (use->is_given || (use->spec->flags & ON_HAND) ||
 		(reserved != NULL && reserved->is_given))
@@ -152,7 +151,7 @@ static Quantities
 read_quantities(const Record *record, JsonbValue *rest)
 {
 	const char *location = record_text(record, ROLE_LOCATION);
-	Quantities all = {0};
+	Quantities all = {.untracked = jv_object()};
 	JsonbValue value;
 
 	foreach_ptr(Use, use, record->level->uses[ROLE_STOCK])
@@ -173,6 +172,8 @@ read_quantities(const Record *record, JsonbValue *rest)
 			add_quantity(record, use, use->field != NULL ? use->field : location, -1,
 						 value, &all);
 	}
+	/* It is untracked only if no location has a quantity. */
+	all.is_given |= jv_length(&all.untracked) > 0;
 	return all;
 }
 
@@ -237,6 +238,15 @@ units_read(const Record *record, Said said, JsonbValue *rest, JsonbValue *sku,
 		all = read_quantities(record, rest);
 	if (!all.is_given && record->shares_stock)
 		all = shared_quantities(record, note);
+	/* Where every variant has null, the units may be their product's. */
+	else if (all.is_given && all.stock.type == jbvNull &&
+			 record->level->outer != NULL &&
+			 level_use(record->level, ROLE_STOCK)->column->samples == NIL)
+	{
+		Quantities shared = shared_quantities(record, note);
+
+		all = shared.is_given || note->uncounted == UNCOUNTED_SHARED ? shared : all;
+	}
 
 	if (tracked == SAYS_NO)
 	{

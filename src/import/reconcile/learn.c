@@ -66,7 +66,7 @@ choose_attr(const char *spelling)
 				return name;
 		return synonyms[0];
 	}
-	name = naming_attr(spelling);
+	name = code_of_attr(spelling);
 	return name != NULL && resolve_attr(name) != NULL ? resolve_attr(name) : name;
 }
 
@@ -110,7 +110,7 @@ static void
 learn_value(const Lesson *lesson, const char *attr)
 {
 	Import *import = lesson->import;
-	char *code = naming_code(lesson->value);
+	char *code = code_of_value(lesson->value);
 	bool retired = false;
 	char *existing = resolve_value(attr, code, &retired);
 	Args args = {0};

@@ -45,19 +45,6 @@ location_of(const Import *import, const JsonbValue *name)
 	return stocktake_location(import->stocktake, spelling);
 }
 
-/* The reader has left only whole numbers, though they may be negative. */
-static int64
-units_of(const JsonbValue *stock)
-{
-	int64 sum = 0;
-
-	if (stock->type == jbvNumeric)
-		number_to_integer(stock->val.numeric, &sum);
-	foreach_field(location, *stock)
-		sum += units_of(&location.value);
-	return sum;
-}
-
 static bool
 is_by_location(const Import *import, const JsonbValue *stock)
 {
@@ -72,13 +59,13 @@ counts_of(const Import *import, const JsonbValue *stock, StocktakeKind kind)
 	List *counts = NIL;
 
 	if (!is_located)
-		counts = list_make1(copy_of(Count, kind, within_bounds(units_of(stock))));
+		counts = list_make1(copy_of(Count, kind, within_bounds(value_sum(*stock))));
 	if (!is_located && kind == STOCKTAKE_ON_HAND)
 		((Count *) linitial(counts))->location =
 			stocktake_location(import->stocktake, NULL);
 	foreach_field(at, is_located ? *stock : jv_null())
 		counts =
-			lappend(counts, copy_of(Count, kind, within_bounds(units_of(&at.value)),
+			lappend(counts, copy_of(Count, kind, within_bounds(value_sum(at.value)),
 									.location = location_of(import, &at.name)));
 	return counts;
 }
@@ -102,6 +89,13 @@ proposal_is_stale(const Proposal *proposal, const Sku *stored, const JsonbValue 
 static void
 defer_counts(Subject *sku, List *counts)
 {
+	Bitmapset *counted = NULL;
+
+	foreach_ptr(Count, count, counts)
+		counted = bms_add_member(counted, Max(count->location, 0));
+	if (bms_num_members(counted) < list_length(counts))
+		sku_fault(sku, "Give it once, with the sum of its units.",
+				  "the SKU has one location under two spellings");
 	sku->counts = counts;
 	sku->proposal->has_counts |= counts != NIL;
 	set_stock(sku, sku->stored != NULL ? sku->stored->stock : 0);
@@ -212,10 +206,10 @@ settle_given(Subject *sku, const JsonbValue *stock)
 	Import *import = sku->import;
 	bool is_live = sku->stored != NULL && sku->stored->stock != STOCK_UNTRACKED;
 	bool replaces = import->stocktake_kind == STOCKTAKE_SELLABLE;
-	int32 units = within_bounds(units_of(stock));
+	int32 units = within_bounds(value_sum(*stock));
 
-	if (units_of(stock) < 0)
-		sku_warn(sku, "negative stock %lld became 0", (long long) units_of(stock));
+	if (value_sum(*stock) < 0)
+		sku_warn(sku, "negative stock %lld became 0", (long long) value_sum(*stock));
 	if (jv_is_object(stock) && !is_by_location(import, stock))
 		report_once(&import->report, sku->note.line,
 					"the locations were summed, because the catalog has none");
@@ -246,7 +240,7 @@ settle_given(Subject *sku, const JsonbValue *stock)
 	else if (sku->stored != NULL && import->catalog->settings->locations != NIL)
 		/* Only a stocktake makes the older counts of each location stale. */
 		defer_counts(sku, counts_of(import, stock, STOCKTAKE_SELLABLE));
-	else if (stock->type != jbvNumeric || units_of(stock) < 0)
+	else if (stock->type != jbvNumeric || value_sum(*stock) < 0)
 		set_stock(sku, units);
 	return units;
 }
@@ -323,6 +317,19 @@ check_sold_out(const Subject *sku, bool has_quantity)
 				 "the SKU is marked as sold out but keeps its units, so it is on sale");
 }
 
+/* That a thing can be had does not say that the shop offers it again. */
+static void
+keep_off_shelf(const Subject *sku, const JsonbValue *given)
+{
+	const Mapping *mapping = &sku->import->file.mapping;
+
+	if (sku->stored == NULL || sku->stored->status != STATUS_OFF_SHELF ||
+		(mapping->format->flags & OBEYS_SOLD_OUT) || !jv_has_field(given, "status") ||
+		mapping_uses(mapping, ROLE_STATUS, ROLE_HIDDEN) != NIL)
+		return;
+	jv_remove(product_edit_sku(&sku->proposal->draft.doc, sku->index), "status");
+}
+
 void
 proposal_settle_quantities(Proposal *proposal)
 {
@@ -337,6 +344,7 @@ proposal_settle_quantities(Proposal *proposal)
 
 		if (!jv_is_object(&given.value))
 			continue;
+		keep_off_shelf(&sku, &given.value);
 		note_limits(&sku, stock.type != jbvNull);
 		units = stock.type != jbvNull ? settle_given(&sku, &stock) :
 										settle_blank(&sku, has_stock);

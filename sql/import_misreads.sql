@@ -1,0 +1,67 @@
+\i test/fixtures/reset.sql
+\i test/fixtures/transfer.sql
+\set SHOW_CONTEXT never
+CREATE VIEW offers AS
+SELECT string_agg(concat_ws(' ', id, s->>'sku_id', s->'price', s->'stock', s->>'status'), ', ' ORDER BY id)
+FROM products, jsonb_array_elements(doc->'skus') AS s;
+
+-- A row that sums others is no SKU.  Beside a code, "Total" is a brand.
+SELECT fresh(E'name,price,stock\nA,€10,3\nSubtotal,€10,3\nB,€10,4\nTotal (2 items),€20,7');
+TABLE offers;
+SELECT fresh(E'brand,sku,price,stock\nShell,6,8,1\nTotal,7,9,2\nShell,8,8,1');
+TABLE offers;
+SELECT fresh(E'id,name,sku,size,price,stock\na,A,a1,S,10,3\n,,,M,10,4\n,,,,20,7');
+SELECT fresh(E'sku,parent_sku,size,price,stock\ntee,tee,,9,7\ntee-s,tee,S,9,3\ntee-m,tee,M,9,4');
+SELECT fresh(E'id,sku,size,price,stock\ntee,plain,,9,7\ntee,tee-s,S,9,3\ntee,tee-m,M,9,4');
+
+-- Products without a parent are not each other's variants.
+SELECT fresh(E'sku,parent_id,size,price,stock\na,0,S,1,1\nb,0,M,2,2\nc,NULL,S,1,1\nd,7,S,1,1');
+
+-- A plain sheet with WooCommerce's headers
+\set sheet 'SKU;Tipo;Preço;Estoque\na;Camisa;10;\nb;Boné;5;3'
+SELECT fresh(:'sheet');
+SELECT fresh(:'sheet', '{"format": "csv"}');
+TABLE offers;
+
+-- Another column may be the stock that is meant.
+SELECT fresh(E'id,sku,price,Qty (per carton),Qty (loose),On hand\na,a,10,24,2,3');
+TABLE offers;
+SELECT fresh(E'id,price,Stock (supplier)\na,10,24');
+SELECT fresh(E'id,price,Stock,Available\na,10,10,7');
+SELECT fresh(E'id,price,On hand,Free stock\na,10,10,7');
+SELECT fresh(E'id,sku,price,On hand,Free stock\na,a,10,10,7', '{"fields": {"stock": "On hand"}}');
+TABLE offers;
+SELECT sku_store.import('products', E'sku,Qty,New qty\na,10,1', '{"mode": "merge", "stock": "replace"}');
+SELECT sku_store.import('products', E'sku,New stock,Current stock\na,4,10', '{"mode": "merge", "stock": "on_hand"}');
+
+-- A quantity outweighs a mark for "untracked", wherever it stands.
+SELECT fresh('Token,Item Name,Variation Name,SKU,Price,Current Quantity Pier,New Quantity Pier,Current Quantity Mill
+t,A,Regular,a,5,No,,4
+u,B,Regular,b,5,4,,No
+v,C,Regular,c,5,4,No,No');
+TABLE offers;
+SELECT fresh('{"id": "a", "sku": "a", "price": 1, "stock": null, "quantity": 4}');
+TABLE offers;
+SELECT fresh('{"id": "a", "price": 1, "stock": 4, "variants": [{"sku": "s", "size": "S", "stock": null},
+                                                               {"sku": "m", "size": "M", "stock": null}]}');
+
+-- Prices in two currencies, and a code that is guarded by a formula
+SELECT fresh(E'id,price,currency,stock\na,10,USD,7\nb,1000,JPY,2');
+SELECT fresh(E'id,sku,price,currency,stock\n="007",="007",10,USD,7\nb,"=""008""",9,USD,2');
+TABLE offers;
+
+-- Availability does not end off_shelf, and a status does.
+SELECT fresh(E'id,sku,price,stock,status\na,a,1,3,off_shelf\nb,b,1,,off_shelf');
+SELECT report(sku_store.import('products', E'sku,price,in stock\na,2,yes\nb,2,yes', '{"mode": "merge"}'));
+TABLE offers;
+SELECT report(sku_store.import('products', E'id,sku,price,stock,in stock\na,a,3,5,yes\nb,b,3,,yes', '{"stock": "replace"}'));
+TABLE offers;
+SELECT report(sku_store.import('products', E'sku,status\na,active', '{"mode": "merge"}'));
+TABLE offers;
+
+-- One location's second count does not replace its first.
+DELETE FROM products;
+SELECT sku_store.configure_catalog('products', '{"shipping": "reported", "locations": ["shop", "depot"]}') -> 'locations';
+SELECT fresh(E'id,sku,price,location,stock\na,a,1,Shop,3\na,a,1,shop,4');
+SELECT fresh(E'id,sku,price,location,stock\na,a,1,Shop,3\na,a,1,Depot,4');
+TABLE offers;
