@@ -34,6 +34,12 @@ TABLE offers;
 SELECT sku_store.import('products', E'sku,Qty,New qty\na,10,1', '{"mode": "merge", "stock": "replace"}');
 SELECT sku_store.import('products', E'sku,New stock,Current stock\na,4,10', '{"mode": "merge", "stock": "on_hand"}');
 
+-- In a list of changes, a new price is no sale.
+SELECT sku_store.import('products', E'sku,Price,New price\na,10,12', '{"mode": "merge"}');
+SELECT report(sku_store.import('products', E'sku,Price,New price\na,10,12',
+                               '{"mode": "merge", "fields": {"price": "New price", "sku_id": "sku"}}'));
+TABLE offers;
+
 -- A quantity outweighs a mark for "untracked", wherever it stands.
 SELECT fresh('Token,Item Name,Variation Name,SKU,Price,Current Quantity Pier,New Quantity Pier,Current Quantity Mill
 t,A,Regular,a,5,No,,4

@@ -54,6 +54,8 @@ static const Lookalike rules[] = {
 	 .unless = NOT_THE_PRICE "|" SALE_WORDS, .why = WHY_PRICE},
 	{ROLE_PRICE, ANY_AMOUNT, TAKEN | COUNTING, LIKE_PRICE, .with = CENT_WORDS,
 	 .unless = NOT_THE_PRICE "|" SALE_WORDS, .why = WHY_PRICE},
+	{ROLE_PRICE, ANY_AMOUNT, COUNTING | AS_PRICE | NOT_BY_CODE, "new", PRICE_WORDS,
+	 NOT_THE_PRICE "|" SALE_WORDS, .why = WHY_PRICE},
 	{ROLE_SALE_PRICE, ANY_AMOUNT, TAKEN | COUNTING | AS_PRICE,
 	 SALE_WORDS "|sales|final|current|selling|new|now|reduced|rebajado|indirimli|"
 				"soldé|réduit|scontato",
@@ -122,6 +124,8 @@ apply_rule(Level *level, const Lookalike *rule)
 		if ((column->facts & LIKE_STOCK) || !is_open(column, level) ||
 			(rule->barred & facts_of_mapping(level, column, rule->role)))
 			continue;
+		if (rule->role == ROLE_PRICE)
+			level->uses[ROLE_PRICE] = NIL;
 		if (rule->role == ROLE_NONE)
 			mapping_warn(level->mapping, "\"%s\" %s", clipped(column->name), rule->why);
 		else if (!level->mapping->is_declined[rule->role])
