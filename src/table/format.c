@@ -58,7 +58,10 @@ format_report_old_orders(const Catalog *catalog)
 				quote_literal_cstr(catalog->name)));
 }
 
-/* No order can join those of the dump, so one speaks for all. */
+/*
+ * No order can join those of the dump, so one speaks for all.  But place_order() stores
+ * its own before it writes a product.
+ */
 static bool
 first_order_is_old(const Catalog *catalog)
 {
@@ -68,6 +71,7 @@ first_order_is_old(const Catalog *catalog)
 		orders,
 		psprintf("SELECT lines OPERATOR(pg_catalog.@?) '$[*].identity' FROM %s"
 				 " WHERE lines OPERATOR(pg_catalog.<>) '[]'"
+				 " AND placed_at OPERATOR(pg_catalog.<) pg_catalog.now()"
 				 " ORDER BY order_id LIMIT 1",
 				 orders->name),
 		&(Args){0});

@@ -156,6 +156,7 @@ sub refill
 	my @calls = (
 		"decrement_stock('products', 'p1', 'p1-a')",
 		q{update_skus('products', '[{"product_id": "p1", "sku_id": "p1-a", "on_hand": 77}]')},
+		q{place_order('products', '!first', '[{"product_id": "p1", "sku_id": "p1-a", "quantity": 1}]')},
 		"release_hold('products', 'held')");
 
 	query($node, "CREATE DATABASE $database");

@@ -129,7 +129,7 @@ words_of_keys(const SearchKeys *keys, ValueVisitor visit, void *context)
 			take_step(&value, *next++);
 			continue;
 		}
-		while (next<end && * next> STEP_NEXT_FIELD)
+		while (next != end && *next > STEP_NEXT_FIELD)
 			buffer[len++] = (char) *next++;
 		value.words.len = len;
 		visit(&value, context);
