@@ -3,8 +3,8 @@
  *		Which of a product's SKUs the search box finds.
  *
  * A word that names some SKU, as its code or its attribute's value, holds for such SKUs
- * alone, even if the product's name has it too.  If that leaves no SKU, as "black
- *decker yellow" does of a drill in black and in yellow, the name counts again.
+ * alone, even if the product's name has it too.  If that leaves no SKU, the name
+ * counts again: "black decker yellow" finds the yellow one of a drill's two colours.
  */
 #include "postgres.h"
 
