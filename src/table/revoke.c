@@ -2,8 +2,8 @@
  * revoke.c
  *		What is revoked on a catalog is revoked on its partitions too.
  *
- * GRANT ... ON ALL TABLES reaches the partitions, which would stay a way to the
- *products.
+ * GRANT ... ON ALL TABLES reaches the partitions, which would stay a way to
+ * the products.
  */
 #include "postgres.h"
 
