@@ -62,10 +62,8 @@ column_sample(Column *column, JsonbValue value)
 	if (value.val.string.len == 0)
 		return;
 	foreach_ptr(char, sample, column->samples)
-	{
-		if (jv_is_string(&value, sample))
+		if (*sample == *value.val.string.val && jv_is_string(&value, sample))
 			return;
-	}
 	caller = MemoryContextSwitchTo(GetMemoryChunkContext(column));
 	column->samples = lappend(column->samples, jv_cstring(&value));
 	MemoryContextSwitchTo(caller);

@@ -30,6 +30,7 @@
 	"weight|grams|width|height|length|depth|year|rating|ratings|stars|review|"         \
 	"reviews|views|likes|position|rank|sort|priority|version|v|days|months|percent|"   \
 	"vat|is|has|featured"
+#define OTHER_WORDS PACK_WORDS "|name|title|description|brand|category"
 #define NO_QUANTITY NOT_THE_STOCK "|" PRICE_WORDS "|" NOT_THE_PRICE "|" MEASURE_WORDS
 
 #define RANK_SUGGESTED PG_INT32_MAX
@@ -190,26 +191,24 @@ doubt_reserved(Level *level)
 	}
 }
 
-/* Whole numbers, even among words, under a heading that may mean stock; or "Qty" */
+/* Whole numbers, even among words, under a heading that may mean stock; or a "Qty". */
 List *
 doubt_likely_stock(const Mapping *mapping)
 {
+	static const Lookalike like = {.unless = NO_QUANTITY};
+	static const Lookalike kinds[] = {
+		{.needs = ANY_COUNT, .words = STOCK_WORDS},
+		{.barred = ANY_NUMBER | ALL_TRUTHS, .words = "qty|quantity"},
+		{.needs = ANY_COUNT, ANY_OTHER_NUMBER, .unless = OTHER_WORDS "|" ID_WORDS},
+		/* "Number in store" is no id. */
+		{.needs = ANY_COUNT, ANY_OTHER_NUMBER, "of|in", .unless = OTHER_WORDS}};
 	List *likely = NIL;
 
-	/* "Number in store" is no id. */
-	foreach_ptr(
-		Column, column,
-		open_columns(llast(mapping->levels), &(Lookalike){.unless = NO_QUANTITY}))
-		if (!(column->facts & ANY_COUNT) ?
-				!(column->facts & ANY_NUMBER) &&
-					column_has_word(column, "qty|quantity") :
-				column_has_word(column, STOCK_WORDS) ||
-					(!(column->facts & ANY_OTHER_NUMBER) &&
-					 !column_has_word(column, PACK_WORDS
-									  "|name|title|description|brand|category") &&
-					 (!column_has_word(column, ID_WORDS) ||
-					  column_has_word(column, "of|in"))))
-			likely = lappend(likely, column);
+	foreach_ptr(Column, column, open_columns(llast(mapping->levels), &like))
+		for (size_t i = 0; i < lengthof(kinds); i++)
+			if (resembles(column, &kinds[i]) &&
+				(likely == NIL || llast(likely) != column))
+				likely = lappend(likely, column);
 	return likely;
 }
 
