@@ -17,18 +17,21 @@ FilePlace *
 places_add(Places *places, const char *key, FilePlace place)
 {
 	int *last = string_map_enter(places->lasts, key);
-	FilePlace *previous;
+	FilePlace *previous = NULL;
 
 	if (places->count == places->capacity)
 	{
 		places->capacity *= 2;
 		places->all = repalloc_huge(places->all, places->capacity * sizeof(FilePlace));
 	}
-	previous = *key != '\0' && *last > 0 ? &places->all[*last - 1] : NULL;
-	place.is_first = previous == NULL;
-	place.next = previous != NULL ? previous->next : places->count;
-	if (previous != NULL)
+	place.is_first = *key == '\0' || *last == 0;
+	place.next = places->count;
+	if (!place.is_first)
+	{
+		previous = &places->all[*last - 1];
+		place.next = previous->next;
 		previous->next = places->count;
+	}
 	places->all[places->count] = place;
 	*last = ++places->count;
 	return previous;

@@ -12,37 +12,6 @@
 
 #define MAX_LISTED 10000
 
-bool
-value_is_blank(const JsonbValue *value)
-{
-	if (value->type != jbvString)
-		return value->type == jbvNull;
-	for (int i = 0; i < value->val.string.len; i++)
-		if (value->val.string.val[i] != ' ' && value->val.string.val[i] != '\t')
-			return false;
-	return true;
-}
-
-int
-value_count(const JsonbValue *array)
-{
-	return array != NULL && jv_is_array(array) ? jv_length(array) : 0;
-}
-
-JsonbValue
-value_at(const JsonbValue *array, int index)
-{
-	return index < value_count(array) ? jv_element(array, index) : jv_null();
-}
-
-JsonbValue
-value_of(const JsonbValue *object, const char *name)
-{
-	JsonbValue value;
-
-	return jv_field(object, name, &value) ? value : jv_null();
-}
-
 JsonbValue
 value_take(JsonbValue *object, const char *name)
 {

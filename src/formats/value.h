@@ -38,10 +38,38 @@ value_next(Member *member, JsonbValue *name)
 		   jv_next(&member->scan, name, &member->value);
 }
 
-extern bool value_is_blank(const JsonbValue *value);
-extern int value_count(const JsonbValue *array); /* 0 for NULL, or any other value */
-extern JsonbValue value_at(const JsonbValue *array, int index);
-extern JsonbValue value_of(const JsonbValue *object, const char *name);
+static inline bool
+value_is_blank(const JsonbValue *value)
+{
+	if (value->type != jbvString)
+		return value->type == jbvNull;
+	for (int i = 0; i < value->val.string.len; i++)
+		if (value->val.string.val[i] != ' ' && value->val.string.val[i] != '\t')
+			return false;
+	return true;
+}
+
+/* 0 for NULL, or any other value. */
+static inline int
+value_count(const JsonbValue *array)
+{
+	return array != NULL && jv_is_array(array) ? jv_length(array) : 0;
+}
+
+static inline JsonbValue
+value_at(const JsonbValue *array, int index)
+{
+	return index < value_count(array) ? jv_element(array, index) : jv_null();
+}
+
+static inline JsonbValue
+value_of(const JsonbValue *object, const char *name)
+{
+	JsonbValue value;
+
+	return jv_field(object, name, &value) ? value : jv_null();
+}
+
 extern JsonbValue value_take(JsonbValue *object, const char *name);	 /* removes it */
 extern char *value_text(const JsonbValue *object, const char *name); /* or "" */
 

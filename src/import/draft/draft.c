@@ -43,8 +43,8 @@ all_have(Draft *draft, const Member *field)
 	JsonbValue own;
 
 	foreach_element(sku, *draft_skus(draft))
-		if (!jv_field_len(&sku.value, JV_BYTES(&field->name), &own) ||
-			!jv_equal(&own, &field->value))
+		if (sku.index > 0 && (!jv_field_len(&sku.value, JV_BYTES(&field->name), &own) ||
+							  !jv_equal(&own, &field->value)))
 			return false;
 	return true;
 }
@@ -70,7 +70,7 @@ draft_hoist_shared_fields(Draft *draft)
 		draft->hoisted = lappend(draft->hoisted, name);
 		jv_set(&added, name, field.value);
 	}
-	for (int i = 0; jv_length(&shared) > 0 && i < draft_count(draft); i++)
+	for (int i = 0, count = draft_count(draft); i < count; i++)
 		jv_remove_fields(draft_sku(draft, i), &shared);
 	jv_add_fields(&draft->doc, &added);
 }

@@ -6,18 +6,8 @@
 
 #include "import/mapping/mapping.h"
 
-/* In brackets these are no unit: "Price (cost)" is not the price. */
-#define QUALIFIERS                                                                     \
-	"cost|purchase|wholesale|trade|supplier|old|was|min|minimum|max|maximum|box|pack|case|carton|order|reorder|incoming|transit|reserved|committed|allocated|damaged|returned|sold|metafields|" CENT_WORDS
-
 #define MAKE_A_SHEET                                                                   \
 	"Make a plain sheet of it, with a row for each SKU and the columns product_id, sku_id, price, stock and status, or export a Google Merchant feed."
-
-Column *
-detect_columns(const CsvRow *header)
-{
-	return column_of_header(header->cells, QUALIFIERS);
-}
 
 static bool
 has_marks(const Format *format, const Column *root)
@@ -58,7 +48,7 @@ detect_format(const Wishes *wishes, Column *root, bool is_json)
 int
 detect_header(const CsvRow *row, const void *wishes)
 {
-	Column *root = detect_columns(row);
+	Column *root = column_of_header(row->cells, QUALIFIERS);
 	const Format *format = detect_format(wishes, root, false);
 	bool has_key = false;
 	int known = 0;

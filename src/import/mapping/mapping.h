@@ -110,6 +110,10 @@ typedef struct Mapping
 #define CENT_WORDS                                                                     \
 	"cent|cents|pence|pennies|centavos|centimes|céntimos|minor|paise|fen|分_"
 
+/* In brackets these are no unit: "Price (cost)" is not the price. */
+#define QUALIFIERS                                                                     \
+	"cost|purchase|wholesale|trade|supplier|old|was|min|minimum|max|maximum|box|pack|case|carton|order|reorder|incoming|transit|reserved|committed|allocated|damaged|returned|sold|metafields|" CENT_WORDS
+
 #define mapping_warn(mapping, ...)                                                     \
 	report_once((mapping)->report, (mapping)->line, __VA_ARGS__)
 
@@ -149,7 +153,6 @@ extern bool level_has_skus(const Level *level);
 extern const char *level_attr_within(const char *name); /* or NULL */
 
 /* detect.c */
-extern Column *detect_columns(const CsvRow *header);
 extern const Format *detect_format(const Wishes *wishes, Column *root, bool is_json);
 extern int detect_header(const CsvRow *row, const void *wishes); /* a HeaderScore */
 

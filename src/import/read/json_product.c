@@ -85,7 +85,8 @@ add_variants(Record *outer, const Level *level, const JsonbValue *list,
 		rest = jv_copy_level(&variant.value);
 		fields_rename(&record, &rest);
 		attrs_read(&record, &rest);
-		inherit(&rest, *group);
+		if (outer->parent != NULL)
+			inherit(&rest, *group);
 		if ((inner = take_variants(&record, &rest, &variants)) == NULL)
 		{
 			sku_add(&record, &rest, &rest);

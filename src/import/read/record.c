@@ -25,7 +25,8 @@ record_value(const Record *record, const Use *use, JsonbValue *value)
 		return false;
 	if (use->column->index >= 0)
 		*value = jv_string(cell_text(value->val.string.val));
-	*value = words_translate(use, *value);
+	if (use->values.type != jbvNull)
+		*value = words_translate(use, *value);
 	return true;
 }
 

@@ -197,7 +197,7 @@ sheet_read(Reading *reading)
 		report_once(mapping->report, 1, "the lines above the header were left out");
 	csv_read_row(&body, &header);
 	mapping->line = header.line;
-	mapping_by_names(mapping, detect_columns(&header));
+	mapping_by_names(mapping, column_of_header(header.cells, QUALIFIERS));
 
 	/* Where commas part the cells, spreadsheets write decimal points. */
 	if (body.separator == ',')

@@ -167,8 +167,8 @@ find_parent(Draft *draft, Record *rows, int nrows)
 	Record *parent = NULL;
 
 	for (Record *row = rows; row < rows + nrows; row++)
-		if (parent == NULL && !is_variation(row))
-			parent = row;
+		if (parent == NULL)
+			parent = is_variation(row) ? NULL : row;
 		else if (!is_variation(row))
 			record_fault(row, NULL, "the product on line %d has the same id",
 						 parent->line);

@@ -7,8 +7,6 @@
 #include "document/state.h"
 #include "import/reconcile/reconcile.h"
 
-#define within_bounds(units) ((int32) Min(Max(units, 0), MAX_STOCK))
-
 #define sku_fault(sku, ...)                                                            \
 	draft_fault(&(sku)->proposal->draft, (sku)->note.line, __VA_ARGS__)
 #define sku_warn(sku, ...) proposal_warn((sku)->proposal, (sku)->note.line, __VA_ARGS__)
@@ -43,6 +41,12 @@ location_of(const Import *import, const JsonbValue *name)
 					   exact ? spelling : name_snake(spelling)) == 0)
 				return foreach_current_index(code);
 	return stocktake_location(import->stocktake, spelling);
+}
+
+static int32
+within_bounds(int64 units)
+{
+	return (int32) Min(Max(units, 0), MAX_STOCK);
 }
 
 static bool
@@ -206,10 +210,11 @@ settle_given(Subject *sku, const JsonbValue *stock)
 	Import *import = sku->import;
 	bool is_live = sku->stored != NULL && sku->stored->stock != STOCK_UNTRACKED;
 	bool replaces = import->stocktake_kind == STOCKTAKE_SELLABLE;
-	int32 units = within_bounds(value_sum(*stock));
+	int64 given = value_sum(*stock);
+	int32 units = within_bounds(given);
 
-	if (value_sum(*stock) < 0)
-		sku_warn(sku, "negative stock %lld became 0", (long long) value_sum(*stock));
+	if (given < 0)
+		sku_warn(sku, "negative stock %lld became 0", (long long) given);
 	if (jv_is_object(stock) && !is_by_location(import, stock))
 		report_once(&import->report, sku->note.line,
 					"the locations were summed, because the catalog has none");
@@ -240,7 +245,7 @@ settle_given(Subject *sku, const JsonbValue *stock)
 	else if (sku->stored != NULL && import->catalog->settings->locations != NIL)
 		/* Only a stocktake makes the older counts of each location stale. */
 		defer_counts(sku, counts_of(import, stock, STOCKTAKE_SELLABLE));
-	else if (stock->type != jbvNumeric || value_sum(*stock) < 0)
+	else if (stock->type != jbvNumeric || given < 0)
 		set_stock(sku, units);
 	return units;
 }

@@ -183,7 +183,7 @@ join_locations(Draft *draft)
 
 		if (*place > 0 &&
 			disagrees(jv_edit_element(&skus, *place - 1),
-					  *(SkuNote *) list_nth(notes, *place - 1), sku, *note))
+					  draft_note(&(Draft){.notes = notes}, *place - 1), sku, *note))
 			draft_fault(draft, note->line, "These are the same at every location.",
 						"the SKU's first row has another price, status or limit");
 		else if (*place > 0)
@@ -209,7 +209,7 @@ draft_tidy(const Import *import, Draft *draft)
 	warn_of_spoilt_code(draft, draft->line, &draft->doc, "_id");
 	if (mapping_has(&import->file.mapping, ROLE_LOCATION) && draft_count(draft) > 1)
 		join_locations(draft);
-	for (int i = 0; i < draft_count(draft); i++)
+	for (int i = 0, count = draft_count(draft); i < count; i++)
 	{
 		JsonbValue *sku = draft_sku(draft, i);
 		int line = draft_note(draft, i).line;
