@@ -9,7 +9,7 @@ my $node = start_node('main');
 # Each version of PostgreSQL gets other filters.
 my $seed = 3 * ($node->pg_version->major - 15);
 my %runs = (
-	plain => [ 250, '--seed=' . ($seed + 1), '--rounds=5' ],
+	plain => [ 500, '--seed=' . ($seed + 1) ],
 	'row-level security' => [ 150, '--seed=' . ($seed + 3), '--rounds=5', '--policy' ],
 	partitioned => [ 150, '--seed=' . ($seed + 2), '--rounds=5', '--partitions=3' ]);
 
