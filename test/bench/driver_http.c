@@ -1,7 +1,6 @@
 /*
  * driver_http.c
- *		The driver's Meilisearch side.  A statement is a path, a space and a body to
- *POST.
+ *		The driver's Meilisearch side.  A statement is a path, a space and a body.
  *
  * A request is one write on a kept connection, so that the client costs no more than
  * libpq does.  The URI is http://127.0.0.1:PORT.
