@@ -60,6 +60,7 @@ SELECT edit('p', '{"$unset": {"skus.0.sale_window": 1}}');
 SELECT save('p', '{}', sale(15, NULL, '1 h'));
 SELECT edit('p', '{"$set": {"skus.0.sale_window.price": 12}}');
 SELECT edit('p', '{"$set": {"skus.0.price": 15}}');
+SELECT edit('p', '{"$set": {"skus.0.price": 12}}');
 SELECT save('p', '{}', sale(15, '1 h', '2 h'));
 SELECT edit('p', '{"$set": {"skus.$[].sale_window.regular_price": 30}}');
 

@@ -285,8 +285,20 @@ names_price(const FieldPath *path)
 				   strcmp(path->steps[3], REGULAR_PRICE_FIELD) == 0;
 }
 
-/* Settling a product forgives a stale copy, but must not drop a value that was named.
- */
+static bool
+has_regular_price(const JsonbValue *sku, const JsonbValue *price)
+{
+	JsonbValue window = jv_null();
+
+	jv_field(sku, SALE_WINDOW_FIELD, &window);
+	if (has_value(&window, REGULAR_PRICE_FIELD, price))
+		return true;
+	return has_value(sku, "price", price) &&
+		   !(has_value(&window, "price", price) &&
+			 jv_has_field(&window, REGULAR_PRICE_FIELD));
+}
+
+/* Settling forgives a stale copy, but must not drop a value that was named. */
 static void
 check_set_value(const Target *target, const JsonbValue *stored)
 {
@@ -296,16 +308,13 @@ check_set_value(const Target *target, const JsonbValue *stored)
 	int index = path->nsteps > 2 && strcmp(path->steps[0], "skus") == 0 ?
 					path_step_index(path->steps[1]) :
 					-1;
-	JsonbValue window = jv_null();
 	JsonbValue sku;
 
 	if (index < 0 || index >= jv_length(&skus) || value->type != jbvNumeric ||
 		strcmp(target->change->op->name, "$set") != 0)
 		return;
 	sku = jv_element(&skus, index);
-	jv_field(&sku, SALE_WINDOW_FIELD, &window);
-	if (names_price(path) && !has_value(&sku, "price", value) &&
-		!has_value(&window, REGULAR_PRICE_FIELD, value))
+	if (names_price(path) && !has_regular_price(&sku, value))
 		ereport(
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("cannot set \"%s\" to %s beside its sale window",
