@@ -71,3 +71,19 @@ SELECT sku_store.configure_catalog('products', '{"shipping": "reported", "locati
 SELECT fresh(E'id,sku,price,location,stock\na,a,1,Shop,3\na,a,1,shop,4');
 SELECT fresh(E'id,sku,price,location,stock\na,a,1,Shop,3\na,a,1,Depot,4');
 TABLE offers;
+
+-- A decimal comma in every row is no trailing separator.
+SELECT fresh(E'id,sku,price,stock,note\na,a,9,50,3,\nb,b,12,00,4,');
+SELECT fresh(E'id,sku,price,stock,\na,a,9,50,3\nb,b,12,00,4');
+SELECT fresh(E'id,sku,price,stock\na,a,9.5,50,\nb,b,12,4,');
+
+-- "N/A" joins no rows.
+SELECT fresh(E'product_id,sku,size,price,stock\nN/A,a,S,9,5\nN/A,b,M,12,4');
+
+-- 15-03-68 and 27.03.15 have their years last, and 68-03-15 has it first.
+SELECT fresh(E'id,sku,price,sale_price,sale_ends,stock\na,a,9,7,15-03-68,5');
+SELECT fresh(E'id,sku,price,sale_price,sale_ends,stock\na,a,9,7,68-03-15,5');
+SELECT fresh(E'id,sku,price,sale_price,sale_ends,stock\na,a,9,7,27.03.15,5');
+
+-- Beside a quantity, only a harmless phrase is passed over.
+SELECT fresh(E'id,sku,price,stock,availability\na,a,9,5,do not sell\nb,b,9,5,ships in 2 days\nc,c,9,0,not in stock');

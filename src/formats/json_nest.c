@@ -1,7 +1,6 @@
 /*
  * json_nest.c
- *		JSON Lines in which a record's parts are lines of their own, anywhere in the
- *file, that name their parent's "id".
+ *		JSON Lines in which the parts of a record are lines that name its "id".
  */
 #include "postgres.h"
 

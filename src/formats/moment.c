@@ -98,6 +98,10 @@ read_bounds(const DayOrder *order, const char *text, bool is_end, TimestampTz *e
 	{
 		int year = parts[2] < 100 ? 2000 + parts[2] : parts[2];
 
+		/* 27-03-15 may be ISO's order too. */
+		if (parts[2] < 100 && digits == 2 && strchr("./", text[digits]) == NULL)
+			add_reading(2000 + parts[0], parts[1], parts[2], time, earliest, latest);
+
 		/* Those who write points put the day first. */
 		if (order->month_first || (!order->day_first && text[digits] != '.'))
 			add_reading(year, parts[0], parts[1], time, earliest, latest);

@@ -214,12 +214,29 @@ table_gather(const Table *table, const FilePlace *first, int *nrows)
 	return rows;
 }
 
-/* By a stray separator.  Blank cells past the header pass if every row has them. */
-bool
-table_is_shifted(const Table *table, const CsvRow *row)
+/* Has it values, and only of up to that many digits? */
+static bool
+has_only_digits(const Column *column, size_t most)
 {
-	for (int i = list_length(table->columns); i < list_length(row->cells); i++)
+	foreach_ptr(char, sample, column->samples)
+		if (sample[strspn(sample, "0123456789")] != '\0' || strlen(sample) > most)
+			return false;
+	return column->samples != NIL;
+}
+
+/* Blank cells past the header pass if every row has them, unless 9,50 may be why. */
+bool
+table_is_shifted(const Table *table, const CsvRow *row, const Column *money)
+{
+	const Column *last = llast(table->columns);
+	int width = list_length(table->columns);
+
+	for (int i = width; i < list_length(row->cells); i++)
 		if (*row_cell(row, i) != '\0' || list_length(row->cells) > table->fewest_cells)
 			return true;
-	return false;
+	return (list_length(row->cells) > width ||
+			(*last->name == '\0' && *row_cell(row, last->index) != '\0')) &&
+		   table->body.separator == ',' && money != NULL && money != last &&
+		   has_only_digits(money, SIZE_MAX) &&
+		   has_only_digits(list_nth(table->columns, money->index + 1), 2);
 }

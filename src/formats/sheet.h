@@ -45,6 +45,9 @@ extern void table_compare(const Table *table, const FilePlace *earlier,
 						  const CsvRow *row);
 
 extern CsvRow *table_gather(const Table *table, const FilePlace *first, int *nrows);
-extern bool table_is_shifted(const Table *table, const CsvRow *row);
+
+/* By a stray separator, such as a decimal comma in "money", which may be NULL. */
+extern bool table_is_shifted(const Table *table, const CsvRow *row,
+							 const Column *money);
 
 #endif /* SKU_STORE_SHEET_H */

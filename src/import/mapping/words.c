@@ -10,9 +10,9 @@
 #define IN_STOCK                                                                       \
 	"instock|available|lowstock|limitedstock|limitedavailability|preorder|backorder|"  \
 	"onbackorder|availablefororder|有货"
-#define SOLD_OUT                                                                         \
-	"outofstock|soldout|sold|unavailable|notavailable|缺货|无货|售罄|ausverkauft|" \
-	"agotado|esgotado|esaurito|épuisé"
+#define SOLD_OUT                                                                                            \
+	"outofstock|soldout|sold|unavailable|notavailable|notinstock|nostock|缺货|无货|售罄|ausverkauft|" \
+	"nichtverfügbar|nichtlieferbar|agotado|esgotado|esaurito|épuisé"
 #define OFFERED                                                                            \
 	"active|published|publish|enabled|visible|public|live|online|上架|已上架|在售|" \
 	"出售中|公開|启用|正常|aktiv|actif|activo|ativo|attivo"

@@ -146,15 +146,16 @@ check_width(const Table *table, const Record *row)
 	const Use *price = level_use(row->level, ROLE_PRICE);
 	const Use *stock = level_use(row->level, ROLE_STOCK);
 	int count = list_length(row->row.cells);
-	bool is_shifted = table_is_shifted(table, &row->row);
+	int width = list_length(table->columns); /* with a last one that has no name */
+	bool is_shifted = table_is_shifted(table, &row->row, price ? price->column : NULL);
 
 	if (is_shifted || (price != NULL && count <= price->column->index) ||
 		(stock != NULL && count <= stock->column->index))
 		record_fault(
 			row, is_shifted ? "A cell that contains the separator needs quotes." : NULL,
 			"the row has %d cells, and the header has %d", count,
-			list_length(table->columns));
-	else if (count < list_length(table->columns))
+			width - (count == width));
+	else if (count < width)
 		record_once(
 			row,
 			"some rows are shorter than the header; their missing cells count as blank");
