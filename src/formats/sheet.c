@@ -133,13 +133,15 @@ sheet_row_is_totals(CsvReader reader, const CsvRow *row, const char *key)
 	{
 		if (cell[strspn(cell, "0123456789.,-+eE%$€£¥ " NO_BREAK_SPACE)] == '\0')
 			continue;
-		if (label != NULL ||
-			!name_is_among(TOTALS, name_snake(pnstrdup(cell, strcspn(cell, "(")))))
+		if (label != NULL)
 			return false;
 		label = cell;
 	}
-	if (label == NULL || strcmp(label, key) == 0)
-		return label != NULL;
+	if (label == NULL ||
+		!name_is_among(TOTALS, name_snake(pnstrdup(label, strcspn(label, "(")))))
+		return false;
+	if (strcmp(label, key) == 0)
+		return true;
 	return reader.end - reader.next < MEGABYTE / 16 &&
 		   !csv_read_row(&reader, &following);
 }
