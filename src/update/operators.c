@@ -126,18 +126,18 @@ current_date_prepare(Change *change, Place place)
 }
 
 static const UpdateOperator operators[] = {
-	{"$set", true, false, NULL, set_apply},
-	{"$unset", false, false, NULL, NULL},
-	{"$inc", true, false, arithmetic_prepare, inc_apply, .derives = true},
-	{"$mul", true, false, arithmetic_prepare, mul_apply, .derives = true},
-	{"$min", true, false, bound_prepare, min_apply, .derives = true},
-	{"$max", true, false, bound_prepare, max_apply, .derives = true},
-	{"$push", true, false, push_prepare, push_apply},
-	{"$addToSet", true, false, add_to_set_prepare, add_to_set_apply},
-	{"$pull", false, false, pull_prepare, pull_apply},
-	{"$pullAll", false, false, pull_all_prepare, pull_apply},
-	{"$pop", false, false, pop_prepare, pop_apply},
-	{"$currentDate", true, false, current_date_prepare, set_apply},
+	{"$set", true, false, false, NULL, set_apply},
+	{"$unset", false, false, false, NULL, NULL},
+	{"$inc", true, false, true, arithmetic_prepare, inc_apply},
+	{"$mul", true, false, true, arithmetic_prepare, mul_apply},
+	{"$min", true, false, true, bound_prepare, min_apply},
+	{"$max", true, false, true, bound_prepare, max_apply},
+	{"$push", true, false, false, push_prepare, push_apply},
+	{"$addToSet", true, false, false, add_to_set_prepare, add_to_set_apply},
+	{"$pull", false, false, false, pull_prepare, pull_apply},
+	{"$pullAll", false, false, false, pull_all_prepare, pull_apply},
+	{"$pop", false, false, false, pop_prepare, pop_apply},
+	{"$currentDate", true, false, false, current_date_prepare, set_apply},
 	{"$rename", .renames = true},
 };
 

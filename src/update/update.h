@@ -27,14 +27,13 @@ typedef struct UpdateOperator
 	const char *name;
 	bool creates; /* makes the path where it is missing */
 	bool renames; /* the operand is another path */
+	bool derives; /* the new value depends on the old one, which is no array */
 
 	/* Checks the operand.  "place" is where the path leads.  May be NULL. */
 	void (*prepare)(Change *change, Place place);
 
 	/* "value" means nothing if just created.  NULL for $unset and $rename. */
 	void (*apply)(const Target *target, JsonbValue *value, bool created);
-
-	bool derives; /* the new value depends on the old one, which is no array */
 } UpdateOperator;
 
 /* One operator on one path. */
