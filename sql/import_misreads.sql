@@ -87,3 +87,9 @@ SELECT fresh(E'id,sku,price,sale_price,sale_ends,stock\na,a,9,7,27.03.15,5');
 
 -- Beside a quantity, only a harmless phrase is passed over.
 SELECT fresh(E'id,sku,price,stock,availability\na,a,9,5,do not sell\nb,b,9,5,ships in 2 days\nc,c,9,0,not in stock');
+
+-- What is no SKU is refused before it meets a stored product.
+SELECT fresh('{"_id": "a", "skus": [{"sku_id": "a", "attrs": {}, "price": 9, "stock": 5}]}');
+SELECT report(sku_store.import('products', '{"_id": "a", "skus": [7]}', '{"mode": "merge"}'));
+SELECT report(sku_store.import('products', '{"_id": "a", "variants": [{"sku": "a", "price": 9, "stock": 1}, [7]]}', '{"mode": "replace"}'));
+TABLE offers;

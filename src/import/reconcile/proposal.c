@@ -73,7 +73,11 @@ proposal_make(Import *import, const Draft *draft, Jsonb *stored)
 		proposal->before = jv_root(stored);
 		proposal->stored = product_read_skus(&proposal->before);
 	}
-	if (stored != NULL && draft_has_list(copy))
+	foreach_element(sku, stored != NULL ? value_of(&copy->doc, "skus") : jv_null())
+		if (!jv_is_object(&sku.value))
+			draft_fault(copy, copy->line, NULL, "SKU %d is not an object",
+						sku.index + 1);
+	if (stored != NULL && draft_has_list(copy) && !copy->faulty)
 	{
 		proposal_match_skus(proposal);
 		(is_merge(import) ? proposal_overlay : proposal_find_losses)(proposal);
