@@ -12,6 +12,7 @@
 #include "access/relation.h"
 #include "access/xact.h"
 #include "catalog/pg_inherits.h"
+#include "catalog/pg_type.h"
 #include "storage/bufmgr.h"
 #include "utils/builtins.h"
 #include "utils/rel.h"
@@ -193,4 +194,15 @@ codes_locate(Catalog *catalog, List *addresses)
 		SPI_finish();
 	}
 	PopActiveSnapshot();
+}
+
+bool
+codes_are_indexed(const Catalog *catalog)
+{
+	Args args = {0};
+
+	args_add(&args, REGCLASSOID, ObjectIdGetDatum(catalog->relid));
+	return statement_search_latest("SELECT FROM sku_store.missing_search_indexes($1) "
+								   "WHERE suffix OPERATOR(pg_catalog.=) 'terms_idx'",
+								   &args) == 0;
 }

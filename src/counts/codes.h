@@ -20,4 +20,7 @@ typedef struct SkuAddress
  */
 extern void codes_locate(Catalog *catalog, List *addresses);
 
+/* If not, each such call reads all products.  It needs an SPI connection too. */
+extern bool codes_are_indexed(const Catalog *catalog);
+
 #endif /* SKU_STORE_CODES_H */

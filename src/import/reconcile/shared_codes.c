@@ -8,8 +8,11 @@
 #include "postgres.h"
 
 #include "lib/bloomfilter.h"
+#include "utils/builtins.h"
+
 #include "counts/codes.h"
 #include "import/reconcile/reconcile.h"
+#include "support/receiver.h"
 
 #define BYTES_PER_SKU 100
 
@@ -26,6 +29,9 @@ typedef struct SharedCodes
 	StringMap *suspects;
 	bool has_suspects;
 	Aliases owners; /* of the suspects */
+	int lookups;
+	bool has_read_catalog;
+	Aliases stored_owners; /* of the file's codes, once it has */
 } SharedCodes;
 
 SharedCodes *
@@ -33,7 +39,8 @@ shared_codes_create(int file_bytes)
 {
 	return copy_of(SharedCodes,
 				   bloom_create(file_bytes / BYTES_PER_SKU + 1, work_mem, 0),
-				   string_map_create(), false, aliases_create());
+				   string_map_create(), false, aliases_create(),
+				   .stored_owners = aliases_create());
 }
 
 /* Those of a file of codes are all stored already. */
@@ -95,6 +102,40 @@ shared_codes_check_file(Import *import, Draft *draft)
 	}
 }
 
+static void
+note_stored_codes(Datum *columns, void *context)
+{
+	SharedCodes *codes = context;
+	JsonbValue product = jv_root(DatumGetJsonbP(columns[1]));
+
+	foreach_element(sku, product_skus(&product))
+	{
+		char *code = value_text(&sku.value, "sku_id");
+
+		if (!bloom_lacks_element(codes->seen, (unsigned char *) code, strlen(code)))
+			aliases_add(&codes->stored_owners, code, TextDatumGetCString(columns[0]));
+	}
+}
+
+/* A load in parts drops the index.  Each lookup would then read the whole catalog. */
+static void
+locate(Import *import, List *addresses)
+{
+	SharedCodes *codes = import->codes;
+
+	if (++codes->lookups == 2 && !codes_are_indexed(import->catalog))
+	{
+		catalog_search(import->catalog,
+					   psprintf("SELECT id, doc FROM %s", import->catalog->name),
+					   &(Args){0}, receiver_visiting(note_stored_codes, codes));
+		codes->has_read_catalog = true;
+	}
+	if (!codes->has_read_catalog)
+		codes_locate(import->catalog, addresses);
+	foreach_ptr(SkuAddress, address, codes->has_read_catalog ? addresses : NIL)
+		address->product_id = aliases_get(&codes->stored_owners, address->sku_id);
+}
+
 typedef struct NewCode
 {
 	SkuAddress address;
@@ -125,7 +166,7 @@ shared_codes_check_catalog(Import *import, List *drafts, const SkuList *stored)
 				codes = lappend(codes, copy_of(NewCode, {code}, draft, sku.index));
 		}
 	if (codes != NIL)
-		codes_locate(import->catalog, codes);
+		locate(import, codes);
 
 	foreach_ptr(NewCode, added, codes)
 	{
