@@ -112,7 +112,10 @@ level_field(const Level *level, const char *field)
 bool
 mapping_has(const Mapping *mapping, Role role)
 {
-	return mapping_uses(mapping, role, role) != NIL;
+	foreach_ptr(Level, level, mapping->levels)
+		if (level->uses[role] != NIL)
+			return true;
+	return false;
 }
 
 List *

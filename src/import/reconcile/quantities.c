@@ -121,7 +121,7 @@ stored_quantity(const Subject *sku)
 	if (!has_limits(sku))
 		return sku->stored->stock;
 	sku_units(sku->stored, &units);
-	return (int32) Min(units_unpromised(&units), MAX_STOCK);
+	return within_bounds(units_unpromised(&units));
 }
 
 static void

@@ -117,7 +117,10 @@ note_stored_codes(Datum *columns, void *context)
 	}
 }
 
-/* A load in parts drops the index.  Each lookup would then read the whole catalog. */
+/*
+ * A load in parts drops the index, and each lookup would then read the whole catalog.
+ * An import that needs only one lookup is spared the question.
+ */
 static void
 locate(Import *import, List *addresses)
 {
@@ -130,10 +133,11 @@ locate(Import *import, List *addresses)
 					   &(Args){0}, receiver_visiting(note_stored_codes, codes));
 		codes->has_read_catalog = true;
 	}
-	if (!codes->has_read_catalog)
+	if (codes->has_read_catalog)
+		foreach_ptr(SkuAddress, address, addresses)
+			address->product_id = aliases_get(&codes->stored_owners, address->sku_id);
+	else
 		codes_locate(import->catalog, addresses);
-	foreach_ptr(SkuAddress, address, codes->has_read_catalog ? addresses : NIL)
-		address->product_id = aliases_get(&codes->stored_owners, address->sku_id);
 }
 
 typedef struct NewCode
