@@ -22,7 +22,8 @@ SELECT jsonb_build_object('_id', n::text, 'name', value, 'Odd, "name"', value, '
                'price', 1, 'stock', 1, 'status', 'in_stock', 'note', value, 'name', value)))
 FROM jsonb_array_elements($$["", " ", " x ", "x\u00a0", "'", "''", "'x", "'=x", "'1", "'90s", "+1", "@a", "\tx", "a\r\nb",
     "a\rb", "a;b", "\"", "true", "TRUE", "null", "[1]", "{", "1", "1.0", "1e5", "1,5", "1 000", "50%", "Total",
-    "Default Title", "😀", 0, -1.5, 1.000, 123456789012345678901234567890, true, null, [], {}, {"a": [1, "x"]}]$$::jsonb
+    "Default Title", "😀", 0, -1.5, 1.000, 123456789012345678901234567890, true, null, [], {}, {"a": [1, "x"]},
+    {"$oid": "65b0"}, [{"$date": {"$numberLong": "1"}}, {"$numberInt": 2}], "{\"$oid\": \"65b0\"}", {"{": "$", "$": "{"}]$$::jsonb
     || to_jsonb(repeat('long ', 200))) WITH ORDINALITY AS v (value, n);
 SELECT sku_store.create_catalog('from_jsonl'), sku_store.create_catalog('from_csv');
 SELECT format, sku_store.import(('from_' || format)::regclass, string_agg(line, E'\n'))->'created'
@@ -30,3 +31,4 @@ FROM unnest('{jsonl,csv}'::text[]) format, sku_store.export('products', format) 
 GROUP BY format ORDER BY format;
 SELECT count(*), count(*) FILTER (WHERE p.doc::text = j.doc::text), count(*) FILTER (WHERE p.doc::text = c.doc::text)
 FROM products p LEFT JOIN from_jsonl j USING (id) LEFT JOIN from_csv c USING (id);
+SELECT line FROM sku_store.export('products', filter => '{"_id": "41"}') line;

@@ -241,14 +241,12 @@ static char *
 cell_contents(const Cell *cell)
 {
 	bool typed = cell->group == GROUP_SKU_FIELDS || cell->group == GROUP_PRODUCT_FIELDS;
-	Jsonb *json;
 
 	if (cell->value.type == jbvString)
 		return quoted(cell_guard(jv_cstring(&cell->value), typed));
 	if (cell->value.type == jbvNull && !typed)
 		return NULL;
-	json = jv_to_jsonb(&cell->value);
-	return quoted(JsonbToCString(NULL, &json->root, VARSIZE(json)));
+	return quoted(export_json(jv_to_jsonb(&cell->value)));
 }
 
 static void

@@ -34,7 +34,7 @@ put_line(Export *export, const char *line)
 static void
 write_json_line(Export *export, Jsonb *doc)
 {
-	put_line(export, JsonbToCString(NULL, &doc->root, VARSIZE(doc)));
+	put_line(export, export_json(doc));
 }
 
 static void

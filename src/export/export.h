@@ -9,6 +9,9 @@
 
 #include "document/product.h"
 
+/* json.c */
+extern char *export_json(Jsonb *value);
+
 /* csv.c: a layout first sees every product, then writes them. */
 typedef struct CsvLayout CsvLayout;
 

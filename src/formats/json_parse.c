@@ -118,9 +118,12 @@ parse_object(JsonParser *parser, JsonbValue *object)
 {
 	List *deferred = NIL;
 	ListCell *cell;
+	bool is_literal; /* its key begins with an escape, as export() writes a "$" */
 
 	*object = jv_object();
 	json_advance(parser);
+	is_literal =
+		json_at(parser, JSON_TOKEN_STRING) && parser->lex->token_start[1] == '\\';
 	for (bool more = !json_at(parser, JSON_TOKEN_OBJECT_END); more;)
 	{
 		JsonbPair pair = {.order = list_length(deferred)};
@@ -138,7 +141,7 @@ parse_object(JsonParser *parser, JsonbValue *object)
 	list_sort(deferred, compare_pairs);
 	foreach(cell, deferred)
 		add_pair(parser, object, lfirst(cell));
-	if (object->val.object.nPairs == 1)
+	if (object->val.object.nPairs == 1 && !is_literal)
 		extended_unwrap(object);
 	return json_expect(parser, JSON_TOKEN_OBJECT_END, JSON_EXPECTED_OBJECT_NEXT);
 }
