@@ -41,6 +41,17 @@ SELECT sort, search.* FROM unnest('{null, "{\"_score\": -1}", "{\"_score\": 1}",
      search('kettle', jsonb_build_object('sort', sort));
 SELECT * FROM search('', '{"sort": {"_score": -1}, "page_size": 2}');
 
+-- A blank box finds everything, and one of symbols alone nothing.
+SELECT typed, page -> 'total' AS total, page -> 'facets' = '{"_id": [], "skus.attrs.size": []}' AS no_facets,
+       page #> '{price,min}' AS cheapest, jsonb_array_length(page -> 'products') AS products
+FROM unnest(ARRAY['', U&' \00A0', '?!', ' $ ']) AS typed,
+     listing('products', jsonb_build_object('text', typed) || '{"sort": {"price": 1}, "page_size": 2,
+             "facets": ["_id", "skus.attrs.size"], "price_buckets": []}') AS page;
+SELECT count(*) AS pages, count(found) AS with_products
+FROM unnest('{null, "{\"_id\": -1}", "{\"name\": 1}", "[{\"in_stock\": -1}, {\"price\": -1}]"}'::jsonb[]) AS sort,
+     unnest('{"{}", "{\"brand\": \"Kettle\"}"}'::jsonb[]) AS filter,
+     search('?', jsonb_build_object('sort', sort, 'filter', filter));
+
 -- Plurals, joined words and codes.
 SELECT typed, search.* FROM unnest(ARRAY[
     'garden hoses', 'battery aa', 'knives', 'lenses', 'tvs', 'new new', 'plans', 'smartwatch', 'smart watches', 'dr2400',

@@ -188,7 +188,7 @@ class Shop:
     def found(self, text, finished=False):
         """Each product with its matching SKUs, and all listed ones under "listed"."""
         box = Box(text, finished)
-        for item in self.items:
+        for item in self.items if box.words or not text.strip() else []:
             if skus := box.skus_found(item):
                 listed = [sku for sku, _ in item.skus]
                 yield {**item.product, "skus": skus, "listed": listed}

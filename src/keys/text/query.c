@@ -62,6 +62,21 @@ is_possessive(const pg_wchar *c)
 	return (c[0] == '\'' || c[0] == 0x2019) && c[1] == 's' && !spelling_is_alnum(c[2]);
 }
 
+static bool
+is_space(pg_wchar c)
+{
+	return c <= ' ' || c == 0xA0 || c == 0x3000;
+}
+
+bool
+typed_is_blank(const char *typed)
+{
+	for (const pg_wchar *c = plain_text(typed, (int) strlen(typed)); *c != 0; c++)
+		if (!is_space(*c))
+			return false;
+	return true;
+}
+
 /* "Men's" is the word "mens", whose singular is "men". */
 List *
 typed_words(const pg_wchar *plain)
@@ -76,7 +91,7 @@ typed_words(const pg_wchar *plain)
 
 		if (!spelling_is_alnum(*c))
 		{
-			attached &= *c > ' ' && *c != 0xA0 && *c != 0x3000;
+			attached &= !is_space(*c);
 			c++;
 			continue;
 		}

@@ -107,6 +107,7 @@ form_spelling(const TextQuery *query, const TextForm *form)
 /* query.c: "fields" are the text fields; NULL if no word was typed */
 extern TextQuery *text_query_make(const char *typed, TextMode mode, const List *fields);
 extern List *typed_words(const pg_wchar *plain); /* of TypedWord * */
+extern bool typed_is_blank(const char *typed);
 
 /* attr_words.c: visits each spelling of each value that the fields search */
 typedef void (*SpellingVisitor)(const TextValue *value, const char *attr,

@@ -222,9 +222,12 @@ search_with_text(const Search *search, const char *typed, TextMode mode)
 
 	result.text = lookups.query;
 	result.entries = NULL;
-	result.absent_words = 0;
 	if (result.text == NULL)
+	{
+		/* Symbols alone count as a word that no product has. */
+		result.absent_words = typed_is_blank(typed) ? 0 : word_set_range(0, 1);
 		return result;
+	}
 
 	formula = for_query(&lookups);
 	lookups.known = read_index(search->catalog, &lookups);
