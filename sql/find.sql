@@ -66,7 +66,8 @@ SELECT find('products', :'black', '{"skus.price": -1}', after => :'cursor');
 SELECT error_of(format($$SELECT find('products', '{}', '{"skus.price": 1}', 1, %L)$$, damaged))
 FROM unnest(ARRAY['', 'zz', left(:'cursor', -2), overlay(:'cursor' PLACING '7a' FROM 9)]) damaged;
 SELECT sort, error_of(format($$SELECT find('products', '{}', %L)$$, sort))
-FROM unnest(ARRAY['{}', '"name"', '{"a": 1, "b": 1}', '{"a": 0}', '{"skus.stock": 1}', '{"$natural": 1}']) sort;
+FROM unnest(ARRAY['{}', '"name"', '{"a": 1, "b": 1}', '{"a": 0}', '{"skus.stock": 1}', '{"$natural": 1}',
+                  '{"stock": -1}', '[{"name": 1}, {"color": 1}]', '{"id": -1}']) sort;
 SELECT find('products', page_size => 0);
 SELECT find('products', page_size => 1001);
 SELECT find('products', NULL);

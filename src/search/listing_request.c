@@ -106,21 +106,6 @@ add_text(Search *search, const char *typed)
 				"Name the fields to search with sku_store.configure_catalog(), as in {\"text_fields\": [\"name\", \"brand\"]}."));
 }
 
-static void
-check_sort(const Catalog *catalog, const PageSort *sort)
-{
-	ListCell *cell;
-
-	foreach(cell, sort->terms)
-	{
-		const SortTerm *term = lfirst(cell);
-		FieldPath path = path_parse(term->path, (int) strlen(term->path));
-
-		if (term->kind == SORT_BY_FIELD)
-			listing_check_path(catalog, &path);
-	}
-}
-
 /* The answer has "id", "price" and "in_stock" in any case. */
 static List *
 compile_fields(const Catalog *catalog, const Paths *given)
@@ -162,7 +147,6 @@ listing_parse(Oid relid, Jsonb *source)
 		add_text(&page->search, given.text);
 	page->sort =
 		sort_parse(given.sort.type != jbvNull ? &given.sort : NULL, &page->search);
-	check_sort(catalog, &page->sort);
 	if (given.after != NULL)
 		page->after = cursor_decode(&page->sort, given.after);
 

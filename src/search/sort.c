@@ -4,7 +4,7 @@
  */
 #include "postgres.h"
 
-#include "search/page.h"
+#include "search/listing.h"
 
 #define MAX_SORT_TERMS 5
 
@@ -114,6 +114,15 @@ with_score(List *terms, const Search *search)
 	return terms;
 }
 
+/* A field that no product has would leave the order to the ids. */
+static void
+check_field(const Catalog *catalog, const char *name)
+{
+	FieldPath path = path_parse(name, (int) strlen(name));
+
+	listing_check_path(catalog, &path);
+}
+
 /* "source" is one term or an array. */
 PageSort
 sort_parse(const JsonbValue *source, const Search *search)
@@ -135,6 +144,8 @@ sort_parse(const JsonbValue *source, const Search *search)
 	{
 		SortTerm *term = lfirst(cell);
 
+		if (term->kind == SORT_BY_FIELD)
+			check_field(search->catalog, term->path);
 		if (!past_id)
 			place_term(&sort, term);
 		past_id |= term->kind == SORT_BY_ID;
