@@ -41,5 +41,24 @@ SELECT problem FROM check_catalog('parts') WHERE severity = 'error';
 SELECT hint FROM check_catalog('parts') WHERE severity = 'error' \gexec
 SELECT problem FROM check_catalog('parts') WHERE severity = 'error';
 
+-- A rewrite runs the catalog's pending checks, and leaves deferred what was deferred.
+SELECT configure_catalog('parts', '{"locations": ["a", "b"]}') -> 'locations' AS locations;
+SELECT outcome FROM put_product('parts',
+    '{"_id": "cap", "skus": [{"sku_id": "C", "attrs": {}, "price": 1, "stock": 4}]}');
+CREATE TABLE notes (id int PRIMARY KEY, answers int REFERENCES notes INITIALLY DEFERRED);
+CREATE TABLE reviews (product text REFERENCES parts INITIALLY DEFERRED);
+SELECT outcome FROM place_order('parts', 'o', '[{"product_id": "cap", "sku_id": "C", "quantity": 1}]', '1 hour');
+BEGIN;
+INSERT INTO notes VALUES (1, 2);
+WITH gone AS (DELETE FROM parts RETURNING id, doc) INSERT INTO parts TABLE gone;
+SELECT configure_catalog('parts', '{"locations": ["b", "a"]}') -> 'locations' AS locations;
+INSERT INTO notes VALUES (2, 3);
+INSERT INTO notes VALUES (3, NULL);
+INSERT INTO reviews VALUES ('cap');
+DELETE FROM parts RETURNING doc \gset
+INSERT INTO parts VALUES ('cap', :'doc');
+COMMIT;
+SELECT stock, held, locations FROM stock_levels('parts');
+
 DROP OWNED BY regress_app;
 DROP ROLE regress_app;

@@ -12,10 +12,21 @@ END
 $$;
 COMMENT ON FUNCTION sku_store.run_commands IS 'Internal: runs SQL commands in turn';
 
+-- A table with checks pending cannot be altered.  To SET CONSTRAINTS, a name means all
+-- constraints of the schema that have it.
 -- A partition's copy of a trigger follows its parent's, which must come first in "tables".
 CREATE FUNCTION sku_store.catalog_obstacles(tables regclass[])
 RETURNS TABLE (suspend text, resume text)
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT command || 'IMMEDIATE',
+           command || CASE WHEN bool_and(condeferred) THEN 'DEFERRED' ELSE 'IMMEDIATE' END
+    FROM pg_constraint,
+         format('SET CONSTRAINTS %s.%I ', connamespace::regnamespace, conname) AS command
+    WHERE has_schema_privilege(connamespace, 'USAGE') AND (connamespace, conname) IN (
+        SELECT connamespace, conname FROM pg_constraint c JOIN pg_trigger ON tgconstraint = c.oid
+        WHERE tgrelid = ANY (tables) AND tgdeferrable)
+    GROUP BY command
+    UNION ALL
     (SELECT format('ALTER TABLE %s DISABLE %s %I', relation, kind, name),
             format('ALTER TABLE %s %s %s %I', relation,
                    CASE state WHEN 'O' THEN 'ENABLE' WHEN 'A' THEN 'ENABLE ALWAYS'
@@ -33,7 +44,7 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     FROM pg_class WHERE oid = ANY (tables) AND relforcerowsecurity
 $$;
 COMMENT ON FUNCTION sku_store.catalog_obstacles IS
-    'Internal: the commands that put triggers, rules and forced policies aside, and back';
+    'Internal: the commands that put deferral, triggers, rules and forced policies aside, and back';
 
 CREATE FUNCTION sku_store.suspend_catalog(catalog regclass) RETURNS text[]
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -53,8 +64,6 @@ BEGIN
             DETAIL = 'It must see every product and order.',
             HINT = 'Run it after BEGIN ISOLATION LEVEL READ COMMITTED.';
     END IF;
-    -- A table with checks pending cannot be altered.
-    SET CONSTRAINTS ALL IMMEDIATE;
     IF sku_store.is_distributed(catalog) THEN
         PERFORM set_config('citus.enable_unsafe_triggers', 'on', true),
                 set_config('citus.multi_shard_modify_mode', 'sequential', true);
