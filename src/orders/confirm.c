@@ -8,7 +8,7 @@
 
 PG_FUNCTION_INFO_V1(sku_confirm_order);
 
-/* Gives each of the order's lines its outcome, and returns the first refusal. */
+/* Returns the first refusal.  A refused line shows the stock as it is now. */
 static Outcome
 judge_confirmation(const Order *order, Basket *basket, List *remainder)
 {
@@ -18,11 +18,14 @@ judge_confirmation(const Order *order, Basket *basket, List *remainder)
 	foreach(cell, remainder)
 	{
 		Line *line = lfirst(cell);
+		Line *sold = order_line(order, line);
 
 		if (basket_pick(basket, line, &pick) && order->state == ORDER_HELD &&
 			!units_can_confirm(&pick.units, line->quantity))
 			line->outcome = OUTCOME_INSUFFICIENT_STOCK;
-		order_line(order, line)->outcome = line->outcome;
+		sold->outcome = line->outcome;
+		if (line->outcome != OUTCOME_OK)
+			sold->stock = line->stock;
 	}
 	return lines_outcome(remainder);
 }
