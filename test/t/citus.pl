@@ -91,6 +91,17 @@ is(sql(q{
 	COMMIT;
 	SELECT doc #> '{skus,0,stock}', doc @? '$.skus._sku_store' FROM shelves;
 }), "created\n4|f", 'but our own call then makes a new product');
+
+my $readable = q{
+	SET citus.override_table_visibility = off;
+	SELECT count(*) FILTER (WHERE has_table_privilege('app', oid, 'SELECT')) || ' of ' || count(*)
+	FROM pg_class WHERE relname ~ '^shelves(_p\d)?(_\d+)?$'};
+sql('GRANT SELECT ON shelves, shelves_p0, shelves_p1 TO app');
+is(join(', ', map { query($_, $readable) } $coordinator, @workers),
+	'3 of 3, 6 of 6, 6 of 6', 'a grant reaches each node and shard');
+sql('REVOKE SELECT ON shelves FROM app');
+is(join(', ', map { query($_, $readable) } $coordinator, @workers),
+	'0 of 3, 0 of 6, 0 of 6', "and a catalog's REVOKE its partitions there");
 sql(q{SELECT drop_catalog('shelves')});
 
 my %shards = map { $_ => 1 } error_of(
