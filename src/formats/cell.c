@@ -102,7 +102,8 @@ cell_code(const char *cell)
 																 cell_text(cell);
 }
 
-JsonbValue
+/* A number or a boolean if the cell is plainly one, and otherwise its text. */
+static JsonbValue
 cell_value(const char *cell, AmountStyle *style)
 {
 	Numeric number;
@@ -119,7 +120,8 @@ cell_value(const char *cell, AmountStyle *style)
 	return jv_string(cell_text(cell));
 }
 
-JsonbValue
+/* The same, but any JSON is taken as that. */
+static JsonbValue
 cell_typed_value(const char *cell, AmountStyle *style)
 {
 	JsonbValue value;
@@ -209,4 +211,75 @@ cell_pairs(const char **text)
 	}
 	*text = next;
 	return pairs;
+}
+
+/* With a line end for each \n, and with \n for each \\n. */
+static JsonbValue
+unescape(const char *text)
+{
+	char *start = palloc(strlen(text) + 1);
+	char *end = start;
+
+	for (const char *next = text; *next != '\0'; next++)
+	{
+		/* The carriage return of a CRLF stays in the file, as a line end of its own. */
+		if (strchr("\r\n", *next) != NULL && strncmp(next + 1, "\\n", 2) == 0)
+			continue;
+		if (strncmp(next, "\\n", 2) == 0)
+		{
+			*end++ = '\n';
+			next++;
+		}
+		else if (strncmp(next, "\\\\n", 3) == 0)
+			*end++ = *++next;
+		else
+			*end++ = *next;
+	}
+	return jv_string_len(start, (int) (end - start));
+}
+
+JsonbValue
+cell_read(const char *cell, CellType type, char separator, AmountStyle *style)
+{
+	const char *text = cell_text(cell);
+	JsonbValue list;
+	Numeric number;
+
+	switch (type)
+	{
+		case AS_VALUE:
+			return cell_value(cell, style);
+		case AS_JSON:
+			return cell_typed_value(cell, style);
+		case AS_CODE:
+			return jv_string(cell_code(cell));
+		case AS_ESCAPED_TEXT:
+			return unescape(text);
+		case AS_ONE_OR_LIST:
+		case AS_LIST:
+			list = cell_list(text, separator != 0 ? separator : ',');
+			return type == AS_LIST || jv_length(&list) != 1 ? list :
+															  jv_element(&list, 0);
+		case AS_GRAMS:
+		case AS_WEIGHT:
+			if (amount_read(style, text, AMOUNT_MEASURE, &number) <= AMOUNT_ASSUMED)
+				return jv_numeric(number);
+			break;
+		case AS_MONEY:
+		case AS_TEXT:
+		case AS_ELEMENT:
+			break;
+	}
+	return jv_string(text);
+}
+
+const char *
+cell_unit(CellType type, const char *header)
+{
+	const char *unit;
+
+	if (type != AS_WEIGHT)
+		return type == AS_GRAMS ? "g" : NULL;
+	unit = strchr(name_fold(header), '(');
+	return unit != NULL ? pnstrdup(unit + 1, strcspn(unit + 1, ")")) : NULL;
 }

@@ -8,13 +8,6 @@
 #include "formats/amount.h"
 #include "jsonb/jv.h"
 
-typedef enum Truth
-{
-	UNSAID,
-	SAYS_NO,
-	SAYS_YES
-} Truth;
-
 /* How a cell is read. */
 typedef enum CellType
 {
@@ -46,12 +39,6 @@ extern bool cell_is_nothing(const char *text);
 /* The same for a code, before which Shopify puts one if it starts with a digit. */
 extern const char *cell_code(const char *cell);
 
-/* A number or a boolean if the cell is plainly one, and otherwise its text. */
-extern JsonbValue cell_value(const char *cell, AmountStyle *style);
-
-/* Like cell_value(), but any JSON is taken as that. */
-extern JsonbValue cell_typed_value(const char *cell, AmountStyle *style);
-
 /* Is it a long code that a spreadsheet made 4006381333931.0 or 4.00638E+12? */
 extern bool cell_is_spoilt_code(const char *text);
 
@@ -67,9 +54,5 @@ extern JsonbValue cell_read(const char *cell, CellType type, char separator,
 
 /* "kg" for a weight under "Weight (kg)"; or NULL. */
 extern const char *cell_unit(CellType type, const char *header);
-
-/* "yes" and "no" are more words for that, or NULL.  With "is_date", any date is yes. */
-extern Truth cell_truth(JsonbValue value, const char *yes, const char *no,
-						bool is_date);
 
 #endif /* SKU_STORE_CELL_H */

@@ -15,8 +15,6 @@
 
 #define MAX_SAMPLES 16
 #define SAMPLE_BYTES 80
-#define MAX_LIKELY_COUNT 1000000
-#define OF_ALL (ALL_NUMBERS | ALL_COUNTS | ALL_TRUTHS)
 
 /* Deeper names have no meaning for us, and objects with more are keyed by data. */
 #define MAX_DEPTH 5
@@ -95,8 +93,8 @@ member_of(Column *parent, const JsonbValue *name, int likely)
 	return member;
 }
 
-static void
-survey(Column *column, const JsonbValue *object, int *names, int depth)
+void
+column_survey(Column *column, const JsonbValue *object, int *names, int depth)
 {
 	int known = list_length(column->members);
 	JsonbValue name;
@@ -114,25 +112,19 @@ survey(Column *column, const JsonbValue *object, int *names, int depth)
 		if (IsAJsonbScalar(&value))
 			column_sample(member, value);
 		else if (jv_is_object(&value))
-			survey(member, &value, names, depth + 1);
+			column_survey(member, &value, names, depth + 1);
 		else
 			for (JvScan elements = jv_scan(&value);
 				 jv_next(&elements, NULL, &value) && jv_is_object(&value);)
 			{
 				member->lists += elements.next == 1;
-				survey(member, &value, names, depth + 1);
+				column_survey(member, &value, names, depth + 1);
 			}
 	}
 	*names += list_length(column->members) - known;
 	if (*names > MAX_NAMES)
 		refuse_size("Leave out the fields that the shop does not need.",
 					"the file has more than %d different names", MAX_NAMES);
-}
-
-void
-column_survey(Column *root, const JsonbValue *object, int *names)
-{
-	survey(root, object, names, 0);
 }
 
 void
@@ -170,93 +162,6 @@ column_is_dated(const Column *column)
 		   (on != NULL && strcmp(on, "_on_") == 0);
 }
 
-/* "10+", ">5" and "3 pcs" */
-static bool
-is_rough_count(const char *text)
-{
-	const char *digits = text + strspn(text, "<>=~ ");
-	size_t len = strspn(digits, "0123456789");
-
-	return len > 0 &&
-		   name_says(digits + len, digits > text ?
-									   "|+" :
-									   "+|pcs|pieces|units|left|in stock|stk|stück|件");
-}
-
-static int
-facts_of_sample(const char *text)
-{
-	Truth truth = cell_truth(jv_string(text), NULL, NULL, false);
-	int facts = truth != UNSAID ? ALL_TRUTHS : 0;
-	Numeric number = NULL;
-	int64 whole;
-
-	if (amount_read(&(AmountStyle){.usual_mark = '.'}, text, AMOUNT_MONEY, &number) !=
-		AMOUNT_INVALID)
-		facts |= ALL_NUMBERS | ANY_NUMBER;
-	if (number != NULL ? number_to_integer(number, &whole) && whole < MAX_LIKELY_COUNT :
-						 is_rough_count(text))
-		facts |= ALL_COUNTS | ANY_COUNT;
-	else if (facts & ANY_NUMBER)
-		facts |= ANY_OTHER_NUMBER;
-	if (!amount_is_zero(number) && truth != SAYS_NO &&
-		!name_says(text, "none|null|n/a|-|[]|{}"))
-		facts |= ANY_THING;
-	return facts;
-}
-
-int
-column_facts(const Column *column)
-{
-	int facts = column->samples != NIL ? OF_ALL : 0;
-
-	foreach_ptr(char, sample, column->samples)
-	{
-		int own = facts_of_sample(sample);
-
-		facts = (facts & own & OF_ALL) | ((facts | own) & ~OF_ALL);
-	}
-	return facts | (column->has_null ? ANY_NULL : 0) |
-		   (column->objects > 0 ? ANY_OBJECT : 0) | (column->lists > 0 ? ANY_LIST : 0) |
-		   (column_is_dated(column) ? DATED : 0) |
-		   (list_length(column->samples) > 1 ? VARIED : 0);
-}
-
-/* Has it ones, and otherwise only zeros?  They may be numbers, or yes and no. */
-bool
-column_is_binary(const Column *column)
-{
-	bool has_one = false;
-
-	foreach_ptr(char, sample, column->samples)
-	{
-		if (name_says(sample, "1|1.0"))
-			has_one = true;
-		else if (!name_says(sample, "0|0.0"))
-			return false;
-	}
-	return has_one;
-}
-
-bool
-column_may_say(const Column *column, const char *words)
-{
-	foreach_ptr(char, sample, column->samples)
-		if (name_has_word(name_words(sample), words))
-			return true;
-	return column->samples == NIL;
-}
-
-/* Is it within a list, so that one object of "outer" has several values for it? */
-bool
-column_is_listed(const Column *column, const Column *outer)
-{
-	while ((column = column->parent) != outer)
-		if (column->lists > 0)
-			return true;
-	return false;
-}
-
 bool
 columns_have_same_samples(const Column *a, const Column *b)
 {
@@ -267,17 +172,6 @@ columns_have_same_samples(const Column *a, const Column *b)
 		if (strcmp(lfirst(x), lfirst(y)) != 0)
 			return false;
 	return list_length(a->samples) == list_length(b->samples);
-}
-
-Column *
-columns_find(List *columns, const char *names)
-{
-	foreach_ptr(Column, column, columns)
-	{
-		if (column_is(column, names))
-			return column;
-	}
-	return NULL;
 }
 
 /* In a sheet, letter case and punctuation do not matter. */

@@ -12,27 +12,6 @@
 #include "support/compat.h"
 #include "support/string_map.h"
 
-/* What a column's samples, its shape and its name show. */
-typedef enum ColumnFact
-{
-	ALL_NUMBERS = 1 << 0,
-	ALL_COUNTS = 1 << 1, /* whole, and too short for codes; or such as "10+" */
-	ALL_TRUTHS = 1 << 2,
-	ANY_NUMBER = 1 << 3,
-	ANY_COUNT = 1 << 4,
-	ANY_OTHER_NUMBER = 1 << 5,
-	ANY_THING = 1 << 6, /* other than the ways in which files say "none" */
-	ANY_AMOUNT = ANY_NUMBER | ANY_THING,
-	ANY_NULL = 1 << 7,
-	ANY_OBJECT = 1 << 8,
-	ANY_LIST = 1 << 9,
-	DATED = 1 << 10,
-	VARIED = 1 << 11
-} ColumnFact;
-
-/* For those that a caller adds */
-#define OTHER_FACT(n) (1 << (12 + (n)))
-
 /* A sheet's column, or a path in JSON such as "a[].b.c". */
 typedef struct Column
 {
@@ -47,8 +26,7 @@ typedef struct Column
 	struct Column *parent;
 	List *members;
 
-	const char
-		*member; /* the last name of the path; or the field that keeps its cells */
+	const char *member; /* the last name of the path */
 
 	/* In JSON */
 	StringMap *member_numbers; /* from 1 */
@@ -57,6 +35,7 @@ typedef struct Column
 	bool has_null;
 
 	/* What the reader makes of it */
+	bool is_listed; /* within a list, so that one record has several values for it */
 	bool is_read;
 	bool is_consumed; /* it is not kept under its own name */
 	bool is_settled;  /* no other meaning is sought for it */
@@ -74,22 +53,16 @@ extern void column_sample(Column *column, JsonbValue value);
 extern Column *column_of_header(List *cells, const char *qualifiers);
 
 /* For JSON: survey each object, counting in *names, and then name the members. */
-extern void column_survey(Column *root, const JsonbValue *object, int *names);
+extern void column_survey(Column *column, const JsonbValue *object, int *names,
+						  int depth);
 extern void column_name_members(Column *root, const char *prefix);
 
-extern int column_rank(const Column *column, const char *names); /* or -1 */
-extern int column_facts(const Column *column);
+extern int column_rank(const Column *column, const char *names);	  /* or -1 */
 extern bool column_has_member(const Column *root, const char *names); /* by path */
 extern bool column_is_dated(const Column *column);
-extern bool column_is_binary(const Column *column);
-/* Has any of its samples one of the words, or has it no samples? */
-extern bool column_may_say(const Column *column, const char *words);
-extern bool column_is_listed(const Column *column, const Column *outer);
 extern bool columns_have_same_samples(const Column *a, const Column *b);
 
-/* These return NULL if there is none. */
-extern Column *columns_find(List *columns, const char *names);
-extern Column *columns_named(List *columns, const char *spelling);
+extern Column *columns_named(List *columns, const char *spelling); /* or NULL */
 
 static inline bool
 column_is(const Column *column, const char *names)

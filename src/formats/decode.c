@@ -10,6 +10,8 @@
 
 #include "formats/text.h"
 
+#define refuse_bytes(...) refuse(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE, __VA_ARGS__)
+
 static bool
 starts_with(FileText text, const char *prefix)
 {
@@ -55,10 +57,9 @@ decode_utf16(FileText file, const char *name)
 	iconv(converter, &in, &unread, &out, &room);
 	iconv_close(converter);
 	if (unread > 0)
-		ereport(ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
-				errmsg("line %d of the file is not valid UTF-16 text",
-					   line_at(utf8, (int) (out - utf8))),
-				errhint("Save the file as UTF-8."));
+		refuse_bytes("Save the file as UTF-8.",
+					 "line %d of the file is not valid UTF-16 text",
+					 line_at(utf8, (int) (out - utf8)));
 	return (FileText){utf8, (int) (out - utf8)};
 }
 
@@ -69,18 +70,14 @@ decode_server_encoding(FileText file, int encoding)
 	char *utf8;
 
 	if (valid < file.len && file.data[valid] == '\0')
-		ereport(
-			ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
-			errmsg("line %d of the file has a zero byte", line_at(file.data, valid)),
-			errhint(
-				"Text cannot hold one. If the file is UTF-16, say so: {\"encoding\": \"UTF-16LE\"}."));
+		refuse_bytes(
+			"Text cannot hold one. If the file is UTF-16, say so: {\"encoding\": \"UTF-16LE\"}.",
+			"line %d of the file has a zero byte", line_at(file.data, valid));
 	if (valid < file.len)
-		ereport(
-			ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
-			errmsg("line %d of the file is not valid in encoding \"%s\"",
-				   line_at(file.data, valid), pg_encoding_to_char(encoding)),
-			errhint(
-				"Name the file's encoding, as in {\"encoding\": \"WIN1252\"} or {\"encoding\": \"GB18030\"}."));
+		refuse_bytes(
+			"Name the file's encoding, as in {\"encoding\": \"WIN1252\"} or {\"encoding\": \"GB18030\"}.",
+			"line %d of the file is not valid in encoding \"%s\"",
+			line_at(file.data, valid), pg_encoding_to_char(encoding));
 	if (encoding == PG_UTF8)
 		return file;
 
@@ -96,11 +93,9 @@ encoding_by_name(const char *name)
 	if (encoding < 0 && pg_strncasecmp(name, "cp", 2) == 0)
 		encoding = pg_char_to_encoding(psprintf("win%s", name + 2));
 	if (encoding < 0)
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("unknown encoding \"%s\"", clipped(name)),
-			errhint(
-				"Use UTF-16LE, UTF-16BE, or one of PostgreSQL's names, such as UTF8, WIN1252, GB18030 or SJIS."));
+		refuse_option(
+			"Use UTF-16LE, UTF-16BE, or one of PostgreSQL's names, such as UTF8, WIN1252, GB18030 or SJIS.",
+			"unknown encoding \"%s\"", clipped(name));
 	return encoding;
 }
 
@@ -135,13 +130,11 @@ refuse_binary_file(FileText file)
 
 	for (size_t i = 0; i < lengthof(kinds); i++)
 		if (starts_with(file, kinds[i].start))
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("the file is %s, which import does not read", kinds[i].kind),
-					errhint("%s", kinds[i].hint));
+			refuse_file(kinds[i].hint, "the file is %s, which import does not read",
+						kinds[i].kind);
 	if (is_bson(file))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the file is BSON, which import does not read"),
-				errhint("Convert it: bsondump --outFile products.json products.bson"));
+		refuse_file("Convert it: bsondump --outFile products.json products.bson",
+					"the file is BSON, which import does not read");
 }
 
 /* A byte-order mark overrules the named encoding. */

@@ -18,14 +18,14 @@
 /* Adding more than these to an object in any order would take quadratic time. */
 #define MAX_UNSORTED_PAIRS 100
 
-static bool parse_value(JsonParser *parser, JsonbValue *value);
+static JsonbValue parse_value(JsonParser *parser);
 
 void
 json_start(JsonParser *parser, const char *text, int len, int line)
 {
 	*parser =
 		(JsonParser){.lex = compat_json_lexer(text, len), .lines_before = line - 1};
-	json_advance(parser);
+	parser->error = json_lex(parser->lex);
 }
 
 void
@@ -42,55 +42,72 @@ json_line(const JsonParser *parser)
 	return parser->lines_before + parser->lex->line_number;
 }
 
-bool
-json_advance(JsonParser *parser)
-{
-	parser->error = json_lex(parser->lex);
-	return parser->error == JSON_SUCCESS;
-}
-
 static bool
 fail(JsonParser *parser, JsonParseErrorType error)
 {
 	if (parser->error == JSON_SUCCESS)
 		parser->error = json_at(parser, JSON_TOKEN_END) ? JSON_EXPECTED_MORE : error;
+	parser->failed = true;
 	return false;
 }
 
-/* A bad token after this one is left for whoever looks at that token. */
-bool
-json_expect(JsonParser *parser, JsonTokenType token, JsonParseErrorType otherwise)
+static bool
+pass(JsonParser *parser, JsonTokenType token)
 {
 	if (!json_at(parser, token))
-		return fail(parser, otherwise);
-	json_advance(parser);
+		return false;
+	parser->error = json_lex(parser->lex);
 	return true;
 }
 
-static int
-token_length(const JsonParser *parser)
+bool
+json_enter(JsonParser *parser, JsonTokenType end)
 {
-	return (int) (parser->lex->token_terminator - parser->lex->token_start);
-}
-
-static JsonbValue
-string_token(const JsonParser *parser)
-{
-	StringInfo string = parser->lex->strval;
-
-	if (string->len == token_length(parser) - 2)
-		return jv_string_len(parser->lex->token_start + 1, string->len);
-	return jv_string_len(pnstrdup(string->data, string->len), string->len);
+	pass(parser, parser->lex->token_type);
+	return !pass(parser, end);
 }
 
 bool
-json_parse_key(JsonParser *parser, JsonbValue *key)
+json_more(JsonParser *parser, JsonTokenType end)
 {
-	if (!json_at(parser, JSON_TOKEN_STRING))
-		return fail(parser, JSON_EXPECTED_STRING);
-	*key = string_token(parser);
-	json_advance(parser);
-	return json_expect(parser, JSON_TOKEN_COLON, JSON_EXPECTED_COLON);
+	if (pass(parser, end))
+		return false;
+	return pass(parser, JSON_TOKEN_COMMA) ||
+		   fail(parser, end == JSON_TOKEN_ARRAY_END ? JSON_EXPECTED_ARRAY_NEXT :
+													  JSON_EXPECTED_OBJECT_NEXT);
+}
+
+static JsonbValue
+parse_scalar(JsonParser *parser)
+{
+	JsonLexContext *lex = parser->lex;
+	JsonTokenType token = lex->token_type;
+	int len = (int) (lex->token_terminator - lex->token_start);
+	JsonbValue value = jv_null();
+
+	if (token == JSON_TOKEN_STRING && lex->strval->len == len - 2)
+		value = jv_string_len(lex->token_start + 1, len - 2);
+	else if (token == JSON_TOKEN_STRING)
+		value = jv_string(pstrdup(lex->strval->data));
+	else if (token == JSON_TOKEN_NUMBER)
+		value = jv_numeric_from(pnstrdup(lex->token_start, len));
+	else if (token == JSON_TOKEN_TRUE || token == JSON_TOKEN_FALSE)
+		value = jv_bool(token == JSON_TOKEN_TRUE);
+	else if (token != JSON_TOKEN_NULL)
+		fail(parser, JSON_EXPECTED_JSON);
+	pass(parser, token);
+	return value;
+}
+
+JsonbValue
+json_parse_key(JsonParser *parser)
+{
+	bool is_string = json_at(parser, JSON_TOKEN_STRING);
+	JsonbValue key = is_string ? parse_scalar(parser) : jv_string("");
+
+	if (!is_string || !pass(parser, JSON_TOKEN_COLON))
+		fail(parser, is_string ? JSON_EXPECTED_COLON : JSON_EXPECTED_STRING);
+	return key;
 }
 
 static void
@@ -113,101 +130,68 @@ compare_pairs(const ListCell *a, const ListCell *b)
 	return cmp != 0 ? cmp : (int) x->order - (int) y->order;
 }
 
-static bool
-parse_object(JsonParser *parser, JsonbValue *object)
+static JsonbValue
+parse_object(JsonParser *parser)
 {
+	JsonbValue object = jv_object();
 	List *deferred = NIL;
-	ListCell *cell;
-	bool is_literal; /* its key begins with an escape, as export() writes a "$" */
+	bool more = json_enter(parser, JSON_TOKEN_OBJECT_END);
 
-	*object = jv_object();
-	json_advance(parser);
-	is_literal =
+	/* Its key begins with an escape, as export() writes a "$". */
+	bool is_literal =
 		json_at(parser, JSON_TOKEN_STRING) && parser->lex->token_start[1] == '\\';
-	for (bool more = !json_at(parser, JSON_TOKEN_OBJECT_END); more;)
-	{
-		JsonbPair pair = {.order = list_length(deferred)};
 
-		if (!json_parse_key(parser, &pair.key) || !parse_value(parser, &pair.value))
-			return false;
-		if (object->val.object.nPairs < MAX_UNSORTED_PAIRS)
-			add_pair(parser, object, &pair);
+	for (; more; more = json_more(parser, JSON_TOKEN_OBJECT_END))
+	{
+		JsonbPair pair = {json_parse_key(parser), .order = list_length(deferred)};
+
+		pair.value = parse_value(parser);
+		if (object.val.object.nPairs < MAX_UNSORTED_PAIRS)
+			add_pair(parser, &object, &pair);
 		else
 			deferred =
 				lappend(deferred, memcpy(palloc(sizeof(pair)), &pair, sizeof(pair)));
-		if ((more = json_at(parser, JSON_TOKEN_COMMA)))
-			json_advance(parser);
 	}
 	list_sort(deferred, compare_pairs);
-	foreach(cell, deferred)
-		add_pair(parser, object, lfirst(cell));
-	if (object->val.object.nPairs == 1 && !is_literal)
-		extended_unwrap(object);
-	return json_expect(parser, JSON_TOKEN_OBJECT_END, JSON_EXPECTED_OBJECT_NEXT);
+	foreach_ptr(JsonbPair, pair, deferred)
+		add_pair(parser, &object, pair);
+	if (object.val.object.nPairs == 1 && !is_literal && !parser->failed)
+		extended_unwrap(&object);
+	return object;
 }
 
-static bool
-parse_array(JsonParser *parser, JsonbValue *array)
+static JsonbValue
+parse_value(JsonParser *parser)
 {
-	*array = jv_array();
-	json_advance(parser);
-	for (bool more = !json_at(parser, JSON_TOKEN_ARRAY_END); more;)
-	{
-		JsonbValue element;
-
-		if (!parse_value(parser, &element))
-			return false;
-		jv_append(array, element);
-		if ((more = json_at(parser, JSON_TOKEN_COMMA)))
-			json_advance(parser);
-	}
-	return json_expect(parser, JSON_TOKEN_ARRAY_END, JSON_EXPECTED_ARRAY_NEXT);
-}
-
-static bool
-parse_value(JsonParser *parser, JsonbValue *value)
-{
-	JsonLexContext *lex = parser->lex;
+	JsonbValue array;
 
 	check_stack_depth();
 	CHECK_FOR_INTERRUPTS();
 	if (parser->error != JSON_SUCCESS || json_at(parser, JSON_TOKEN_END))
-		return fail(parser, JSON_EXPECTED_JSON);
-	text_check_size(parser->value_line, lex->token_terminator - parser->value_start);
-
-	switch (lex->token_type)
 	{
-		case JSON_TOKEN_OBJECT_START:
-			return parse_object(parser, value);
-		case JSON_TOKEN_ARRAY_START:
-			return parse_array(parser, value);
-		case JSON_TOKEN_STRING:
-			*value = string_token(parser);
-			break;
-		case JSON_TOKEN_NUMBER:
-			*value = jv_numeric_from(pnstrdup(lex->token_start, token_length(parser)));
-			break;
-		case JSON_TOKEN_TRUE:
-		case JSON_TOKEN_FALSE:
-			*value = jv_bool(lex->token_type == JSON_TOKEN_TRUE);
-			break;
-		case JSON_TOKEN_NULL:
-			*value = jv_null();
-			break;
-		default:
-			return fail(parser, JSON_EXPECTED_JSON);
+		fail(parser, JSON_EXPECTED_JSON);
+		return jv_null();
 	}
-	json_advance(parser);
-	return true;
+	text_check_size(parser->value_line,
+					parser->lex->token_terminator - parser->value_start);
+	if (json_at(parser, JSON_TOKEN_OBJECT_START))
+		return parse_object(parser);
+	if (!json_at(parser, JSON_TOKEN_ARRAY_START))
+		return parse_scalar(parser);
+	array = jv_array();
+	for (bool more = json_enter(parser, JSON_TOKEN_ARRAY_END); more;
+		 more = json_more(parser, JSON_TOKEN_ARRAY_END))
+		jv_append(&array, parse_value(parser));
+	return array;
 }
 
-bool
-json_parse_value(JsonParser *parser, JsonbValue *value)
+JsonbValue
+json_parse_value(JsonParser *parser)
 {
 	parser->value_start = parser->lex->token_start;
 	parser->value_line = json_line(parser);
 	parser->repeated_key = NULL;
-	return parse_value(parser, value);
+	return parse_value(parser);
 }
 
 bool
@@ -216,5 +200,6 @@ json_parse_text(const char *text, JsonbValue *value)
 	JsonParser parser;
 
 	json_start(&parser, text, (int) strlen(text), 1);
-	return json_parse_value(&parser, value) && json_at(&parser, JSON_TOKEN_END);
+	*value = json_parse_value(&parser);
+	return json_at(&parser, JSON_TOKEN_END);
 }

@@ -14,6 +14,7 @@ typedef struct JsonParser
 	JsonLexContext *lex; /* at the first token not yet used */
 	int lines_before;	 /* the lexer's input */
 	JsonParseErrorType error;
+	bool failed; /* a bad token counts only once it is needed */
 
 	/* The value being read. */
 	const char *value_start;
@@ -25,12 +26,13 @@ extern void json_start(JsonParser *parser, const char *text, int len, int line);
 extern void json_stop(JsonParser *parser);
 extern int json_line(const JsonParser *parser);
 
-/* These return false, with parser->error set, for bad syntax. */
-extern bool json_advance(JsonParser *parser);
-extern bool json_expect(JsonParser *parser, JsonTokenType token,
-						JsonParseErrorType otherwise);
-extern bool json_parse_key(JsonParser *parser, JsonbValue *key); /* and its colon */
-extern bool json_parse_value(JsonParser *parser, JsonbValue *value);
+/* After bad syntax these set parser->failed, and what they return means nothing. */
+extern JsonbValue json_parse_key(JsonParser *parser); /* and its colon */
+extern JsonbValue json_parse_value(JsonParser *parser);
+
+/* Are there members, at a container's start and after each?  "end" closes it. */
+extern bool json_enter(JsonParser *parser, JsonTokenType end);
+extern bool json_more(JsonParser *parser, JsonTokenType end);
 
 static inline bool
 json_at(const JsonParser *parser, JsonTokenType token)

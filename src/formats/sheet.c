@@ -49,11 +49,9 @@ refuse_markup(FileText text)
 	while (start < text.len && strchr(" \t\r\n", text.data[start]) != NULL)
 		start++;
 	if (start < text.len && text.data[start] == '<')
-		ereport(
-			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("the file is XML or HTML, which import does not read"),
-			errhint(
-				"Download the feed as CSV, or convert an RSS feed with Debian's yq: xq-python -r '[.rss.channel.item] | flatten | (map(keys) | add | unique) as $k | $k, (.[] | [.[$k[]] | scalars // \"\"]) | @csv' feed.xml > feed.csv"));
+		refuse_file(
+			"Download the feed as CSV, or convert an RSS feed with Debian's yq: xq-python -r '[.rss.channel.item] | flatten | (map(keys) | add | unique) as $k | $k, (.[] | [.[$k[]] | scalars // \"\"]) | @csv' feed.xml > feed.csv",
+			"the file is XML or HTML, which import does not read");
 }
 
 static int

@@ -15,12 +15,10 @@ void
 text_check_size(int line, int64 bytes)
 {
 	if (bytes > MAX_PRODUCT_MB * MEGABYTE)
-		ereport(
-			ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-			errmsg("the product on line %d of the file is larger than %d MB", line,
-				   MAX_PRODUCT_MB),
-			errhint(
-				"If that is a list of products, give it as an array or as JSON Lines."));
+		refuse_size(
+			"If that is a list of products, give it as an array or as JSON Lines.",
+			"the product on line %d of the file is larger than %d MB", line,
+			MAX_PRODUCT_MB);
 }
 
 char *

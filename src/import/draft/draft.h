@@ -8,6 +8,13 @@
 #include "formats/cell.h"
 #include "import/draft/report.h"
 
+typedef enum Truth
+{
+	UNSAID,
+	SAYS_NO,
+	SAYS_YES
+} Truth;
+
 /* What a file says of a SKU to which it gives no quantity. */
 typedef enum Uncounted
 {

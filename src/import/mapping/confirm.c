@@ -81,7 +81,7 @@ check_words(Mapping *mapping, Use *use)
 				   !mapping->wishes->counts && column_is(use->column, "available") &&
 				   !columns_have_same_samples(stock->column, use->column) &&
 				   ((stock->spec->flags & ON_HAND) ?
-						has_number || column_is_binary(use->column) :
+						has_number || has_facts(use->column, ALL_BITS | ANY_THING) :
 						has_number && (use->column->facts & ALL_COUNTS));
 
 	if (may_be_units)

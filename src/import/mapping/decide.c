@@ -78,12 +78,12 @@ suits(const Level *level, const Spec *spec, bool is_usual)
 
 /* The name "*" stands for the columns that no earlier row has taken. */
 static bool
-fits(const Level *level, const Spec *spec, const Column *column)
+fits(const Spec *spec, const Column *column)
 {
 	if (strcmp(spec->names, "*") == 0)
 		return !column->is_read && *column->key != '\0' &&
 			   !column_is(column, "option#name");
-	if (column_is_listed(column, level->list))
+	if (column->is_listed)
 		return spec->named_by != NULL;
 	return column->objects == 0 || column->samples != NIL || spec->role >= ROLE_ATTR;
 }
@@ -100,7 +100,7 @@ match_column(Level *level, Column *column, const Spec *specs)
 		Use *use;
 
 		if (rank < 0 || (is_own_id && spec->role == ROLE_FIELD) ||
-			!suits(level, spec, is_usual) || !fits(level, spec, column))
+			!suits(level, spec, is_usual) || !fits(spec, column))
 			continue;
 		use = use_add(level, spec->role, column, spec);
 		column->is_read = true;
@@ -158,7 +158,7 @@ attr_of(const Level *level, const Column *column)
 
 	if (!level->mapping->is_json)
 		return is_learned || naming_means_attr(column->name) ? column->name : NULL;
-	if (column->samples == NIL || column_is_listed(column, level->list) ||
+	if (column->samples == NIL || column->is_listed ||
 		name_is_among(SKU_FIELDS "|barcode|image", column->name))
 		return NULL;
 	if (level->outer != NULL)

@@ -77,7 +77,7 @@ doubt_has_plain_stock(const Level *level)
 	const Use *stock = level_use(level, ROLE_STOCK);
 
 	return stock != NULL && stock->field == NULL && stock->named_by == NULL &&
-		   stock->column->objects == 0 && !column_is_listed(stock->column, level->list);
+		   stock->column->objects == 0 && !stock->column->is_listed;
 }
 
 /* A count sheet has what was found beside what the books expected. */
@@ -113,11 +113,10 @@ static void
 doubt_quantities(Level *level, Column *column)
 {
 	Use *first = level_use(level, ROLE_STOCK);
-	bool is_listed = column_is_listed(column, level->list);
 	Use *use;
 
 	column->facts |= LIKE_STOCK;
-	if (doubt_has_plain_stock(level) && !is_listed &&
+	if (doubt_has_plain_stock(level) && !column->is_listed &&
 		(!first->is_given || first->rank == RANK_SUGGESTED))
 	{
 		if (supersedes(level, first->column, column))
@@ -132,14 +131,14 @@ doubt_quantities(Level *level, Column *column)
 			first->rank != RANK_SUGGESTED :
 			!level_has_skus(level) && mapping_has(level->mapping, ROLE_STOCK))
 	{
-		if (first != NULL && (column->facts & ANY_THING) && !is_listed)
+		if (first != NULL && (column->facts & ANY_THING) && !column->is_listed)
 			mapping_warn(level->mapping, "\"%s\" does not count as stock",
 						 clipped(column->name));
 		return;
 	}
 	use = use_suggest(level, ROLE_STOCK, column, "looks like stock.");
 	use->rank = RANK_SUGGESTED;
-	if (is_listed)
+	if (column->is_listed)
 		use->named_by = member_of_words(column->parent, column, false);
 	if (first != NULL)
 	{
@@ -251,7 +250,7 @@ doubt_unlimited(Level *level)
 		use_suggest(llast(mapping->levels), ROLE_STOCK, linitial(likely), why);
 	else if (
 		likely == NIL && !word->is_given && !is_platform &&
-		column_is_binary(word->column) &&
+		has_facts(word->column, ALL_BITS | ANY_THING) &&
 		column_is(
 			word->column,
 			"available|instock|disponible|disponivel|disponível|disponibile|lieferbar"))

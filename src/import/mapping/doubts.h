@@ -10,27 +10,40 @@
 
 #include "import/mapping/mapping.h"
 
-/* Beside the facts of formats/column.h */
+/* What a column's samples, its shape and its name show. */
 typedef enum Fact
 {
-	ALL_STATUSES = OTHER_FACT(0), /* other than yes and no */
-	ANY_UNSOLD = OTHER_FACT(1),	  /* a "no", or such a status */
-	ANY_ROW_TYPE = OTHER_FACT(2),
-	NESTED = OTHER_FACT(3),
-	FOREIGN =
-		OTHER_FACT(4), /* within such a thing as a brand, whose flags are its own */
-	LIKE_STOCK = OTHER_FACT(5),
+	ALL_NUMBERS = 1 << 0,
+	ALL_COUNTS = 1 << 1, /* whole, and too short for codes; or such as "10+" */
+	ALL_TRUTHS = 1 << 2,
+	ALL_BITS = 1 << 3,	   /* 0 and 1, which may be numbers, or no and yes */
+	ALL_STATUSES = 1 << 4, /* other than yes and no */
+	ANY_NUMBER = 1 << 5,
+	ANY_COUNT = 1 << 6,
+	ANY_OTHER_NUMBER = 1 << 7,
+	ANY_THING = 1 << 8, /* other than the ways in which files say "none" */
+	ANY_AMOUNT = ANY_NUMBER | ANY_THING,
+	ANY_UNSOLD = 1 << 9, /* a "no", or such a status */
+	ANY_ROW_TYPE = 1 << 10,
+	ANY_NULL = 1 << 11,
+	ANY_OBJECT = 1 << 12,
+	ANY_LIST = 1 << 13,
+	DATED = 1 << 14,
+	VARIED = 1 << 15,
+	NESTED = 1 << 16,
+	FOREIGN = 1 << 17, /* within such a thing as a brand, whose flags are its own */
+	LIKE_STOCK = 1 << 18,
 
 	/* Of the mapping so far.  These can only bar a rule. */
-	TAKEN = OTHER_FACT(6),	  /* another column has the role */
-	FLAGGED = OTHER_FACT(7),  /* by a platform, whose own status is complete */
-	AS_PRICE = OTHER_FACT(8), /* it has the price's values */
-	OUTER = OTHER_FACT(9),	  /* its level has variants within it */
-	HAS_ATTRS = OTHER_FACT(10),
-	HAS_STOCK = OTHER_FACT(11),
-	NO_SALE = OTHER_FACT(12),
-	COUNTING = OTHER_FACT(13),
-	NOT_BY_CODE = OTHER_FACT(14)
+	TAKEN = 1 << 19,	/* another column has the role */
+	FLAGGED = 1 << 20,	/* by a platform, whose own status is complete */
+	AS_PRICE = 1 << 21, /* it has the price's values */
+	OUTER = 1 << 22,	/* its level has variants within it */
+	HAS_ATTRS = 1 << 23,
+	HAS_STOCK = 1 << 24,
+	NO_SALE = 1 << 25,
+	COUNTING = 1 << 26,
+	NOT_BY_CODE = 1 << 27
 } Fact;
 
 /*
@@ -65,6 +78,8 @@ typedef struct Lookalike
 #define ID_WORDS                                                                       \
 	"id|no|nr|number|code|ref|reference|item|article|key|model|código|codigo|codice|" \
 	"kod|编号|编码"
+
+#define has_facts(column, wanted) (((column)->facts & (wanted)) == (wanted))
 
 /* facts.c: an open column is not yet used, nor within something that is */
 extern void facts_find(Level *level);

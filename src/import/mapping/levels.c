@@ -121,7 +121,10 @@ add_columns(Level *level, const Column *parent, size_t prefix)
 	foreach_ptr(Column, member, parent->members)
 	{
 		if (parent != level->list)
+		{
 			column_rename(member, member->path + prefix);
+			member->is_listed = parent->is_listed || parent->lists > 0;
+		}
 		level->columns = lappend(level->columns, member);
 		if (!member->is_consumed)
 			add_columns(level, member, prefix);

@@ -114,11 +114,14 @@ mapping_refuse_unfit(Mapping *mapping, bool is_empty)
 {
 	bool needs_prices = mapping->wishes->whole_products && !is_empty;
 	const Use *type = level_use(mapping->top, ROLE_TYPE);
+	bool has_types = type == NULL || type->is_given || type->column->samples == NIL;
 	bool has_quantities = false;
 
+	foreach_ptr(char, sample, has_types ? NIL : type->column->samples)
+		has_types |= name_has_word(name_words(sample), WOOCOMMERCE_TYPES);
+
 	if (mapping->format->layout == LAYOUT_WOOCOMMERCE && !mapping->wishes->format &&
-		type != NULL && !type->is_given &&
-		!column_may_say(type->column, WOOCOMMERCE_TYPES))
+		!has_types)
 		refuse_file(
 			"For a plain sheet, give {\"format\": \"csv\"}.",
 			"the file has WooCommerce's headers, but none of its types of product");

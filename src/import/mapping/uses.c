@@ -37,10 +37,11 @@ use_add(Level *level, Role role, Column *column, const Spec *spec)
 	if (role == ROLE_ATTR && use->field == NULL)
 		use->field =
 			pnstrdup(column->name, strcspn(column->name, column->index < 0 ? "." : ""));
-	if (spec->unless != NULL)
-		use->unless = columns_find(level->columns, spec->unless);
-	foreach_ptr(Column, other, spec->named_by != NULL ? level->columns : NIL)
-		if (other->number == column->number && column_is(other, spec->named_by))
+	foreach_ptr(Column, other, spec->named_by || spec->unless ? level->columns : NIL)
+		if (spec->unless != NULL && column_is(other, spec->unless))
+			use->unless = other;
+		else if (spec->named_by != NULL && other->number == column->number &&
+				 column_is(other, spec->named_by))
 			use->named_by = other;
 	level->uses[role] = lappend(level->uses[role], use);
 	return use;

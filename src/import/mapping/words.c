@@ -6,6 +6,13 @@
 
 #include "import/mapping/mapping.h"
 
+/* A spreadsheet saves TRUE and FALSE in its user's language. */
+#define YES "true|yes|y|1|1.0|wahr|ja|vrai|oui|verdadero|sí|si|sì|sim|vero|tak|да|是"
+#define NO "false|no|n|0|0.0|falsch|nein|nee|faux|non|falso|não|nao|nie|нет|否"
+
+/* As database dumps have it */
+#define NO_DATE "null|\\n|none|n/a|-|0000-00-00*|0001-01-01*"
+
 /* As name_compact() spells them. */
 #define IN_STOCK                                                                       \
 	"instock|available|lowstock|limitedstock|limitedavailability|preorder|backorder|"  \
@@ -35,10 +42,23 @@ Truth
 words_truth(const Use *use, JsonbValue value)
 {
 	const Spec *spec = use->spec;
+	char *word;
 
 	if (spec->flags & FILLED_IS_YES)
 		return value.type == jbvNull || jv_is_string(&value, "") ? SAYS_NO : SAYS_YES;
-	return cell_truth(value, spec->yes, spec->no, (spec->flags & DATE_IS_YES) != 0);
+	word = attr_value_spelling(&value);
+	word = word != NULL ? name_fold(cell_text(word)) : "";
+	if (spec->no != NULL && name_is_among(spec->no, word))
+		return SAYS_NO;
+	if ((spec->yes != NULL && name_is_among(spec->yes, word)) ||
+		name_is_among(YES, word))
+		return SAYS_YES;
+	if (!(spec->flags & DATE_IS_YES))
+		return name_is_among(NO, word) ? SAYS_NO : UNSAID;
+
+	/* An object is a date too, as Firestore writes it. */
+	return jv_is_object(&value) || !name_is_among("|" NO "|" NO_DATE, word) ? SAYS_YES :
+																			  SAYS_NO;
 }
 
 static const char *

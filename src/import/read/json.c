@@ -11,15 +11,11 @@
 
 typedef struct Survey
 {
-	Reading *reading;
 	Column *root;
 	int names;
 	bool has_whole;
 	bool is_done;
 } Survey;
-
-static const Envelope envelope = {"products", "products|data|results", "product|data",
-								  "_id|skus", "id|price|variants"};
 
 /* A document as we store it means nothing but itself, unless "fields" is given. */
 static bool
@@ -51,26 +47,25 @@ survey_product(JsonWalk *walk, JsonbValue *product)
 {
 	Survey *survey = walk->state;
 
-	if (is_whole(survey->reading, product))
+	if (is_whole(walk->reading, product))
 		survey->has_whole = true;
 	else if (jv_is_object(product))
 	{
 		shopify_simplify(product);
-		column_survey(survey->root, product, &survey->names);
+		column_survey(survey->root, product, &survey->names, 0);
 	}
 }
 
 static void
-decide(Survey *survey)
+decide(Mapping *mapping, Survey *survey)
 {
-	Mapping *mapping = &survey->reading->mapping;
 	JsonbValue whole;
 
 	if (survey->has_whole &&
 		json_parse_text("{\"_id\": \"\", \"skus\": [{\"sku_id\": \"\", \"attrs\": {}, "
 						"\"price\": null, \"stock\": 0, \"status\": null}]}",
 						&whole))
-		column_survey(survey->root, &whole, &survey->names);
+		column_survey(survey->root, &whole, &survey->names, 0);
 	column_name_members(survey->root, "");
 	*mapping = (Mapping){mapping->wishes, mapping->report, mapping->amounts, .line = 1,
 						 .is_json = true};
@@ -80,15 +75,13 @@ decide(Survey *survey)
 }
 
 static void
-survey_file(Survey *survey)
+survey_file(Reading *reading, Survey *survey)
 {
-	Reading *reading = survey->reading;
 	MemoryContext caller = MemoryContextSwitchTo(reading->mapping.report->context);
 
-	*survey = (Survey){reading, column_add(NULL, ""), .is_done = true};
-	shopify_walk(
-		(JsonWalk){reading->text, &envelope, &reading->line, survey_product, survey});
-	decide(survey);
+	*survey = (Survey){column_add(NULL, ""), .is_done = true};
+	shopify_walk((JsonWalk){reading, survey_product, survey});
+	decide(&reading->mapping, survey);
 	MemoryContextSwitchTo(caller);
 }
 
@@ -96,7 +89,7 @@ static void
 read_product(JsonWalk *walk, JsonbValue *product)
 {
 	Survey *survey = walk->state;
-	Reading *reading = survey->reading;
+	Reading *reading = walk->reading;
 	Draft draft = {reading->mapping.report, reading->line, NULL, *product};
 
 	if (!jv_is_object(product))
@@ -105,7 +98,7 @@ read_product(JsonWalk *walk, JsonbValue *product)
 	else if (!is_whole(reading, product))
 	{
 		if (!survey->is_done)
-			survey_file(survey);
+			survey_file(reading, survey);
 		reading->line = draft.line;
 		shopify_simplify(&draft.doc);
 		json_product_shape(&reading->mapping, &draft);
@@ -113,29 +106,14 @@ read_product(JsonWalk *walk, JsonbValue *product)
 	reading->take(reading->taker, &draft);
 }
 
-static void
-report_oddity(void *listener, JsonOddity oddity, int line, const char *detail)
-{
-	Report *report = listener;
-
-	if (oddity == JSON_REPEATED_KEY)
-		report_warning(report, line, NULL,
-					   "field \"%s\" is given twice, and the last one counts", detail);
-	else if (oddity == JSON_OTHER_FIELD)
-		report_once(report, line, "field %s beside the products was left out", detail);
-	else
-		draft_fault(&(Draft){report}, line, NULL, "the line is not valid JSON: %s",
-					detail);
-	report->products += oddity == JSON_DAMAGED_LINE;
-	report->skipped += oddity == JSON_DAMAGED_LINE;
-}
-
 void
 json_read(Reading *reading)
 {
-	Survey survey = {reading, column_add(NULL, ""), .has_whole = true};
+	Survey survey = {column_add(NULL, ""), .has_whole = true};
 
-	(reading->mapping.wishes->fields != NIL ? survey_file : decide)(&survey);
-	shopify_walk((JsonWalk){reading->text, &envelope, &reading->line, read_product,
-							&survey, report_oddity, reading->mapping.report});
+	if (reading->mapping.wishes->fields != NIL)
+		survey_file(reading, &survey);
+	else
+		decide(&reading->mapping, &survey);
+	shopify_walk((JsonWalk){reading, read_product, &survey, reading->mapping.report});
 }

@@ -7,7 +7,7 @@
 #ifndef SKU_STORE_READ_H
 #define SKU_STORE_READ_H
 
-#include "formats/json_file.h"
+#include "formats/places.h"
 #include "import/mapping/mapping.h"
 
 /* One file on its way through a reader. */
@@ -20,6 +20,17 @@ typedef struct Reading
 	void (*take)(void *taker, Draft *draft);
 	void *taker;
 } Reading;
+
+/* A pass over the products of a JSON file. */
+typedef struct JsonWalk
+{
+	Reading *reading;
+	void (*visit)(struct JsonWalk *walk, JsonbValue *product);
+	void *state;
+	Report *report;		   /* NULL if a later pass will report what is odd */
+	const char *start;	   /* of the product */
+	MemoryContext scratch; /* which is reset after each */
+} JsonWalk;
 
 /* What a record's own columns say about selling. */
 typedef struct Said
@@ -81,7 +92,12 @@ extern void sheet_read(Reading *reading);
 /* json_product.c: turns the draft's document from the file's shape into ours */
 extern void json_product_shape(Mapping *mapping, Draft *draft);
 
-/* shopify_json.c */
+/* json_file.c */
+extern bool json_file_detect(FileText text);
+extern void json_file_walk(JsonWalk walk);
+
+/* shopify_json.c, shopify_bulk.c */
+extern JsonbValue shopify_image(JsonbValue image);
 extern void shopify_simplify(JsonbValue *product);
 extern void shopify_walk(JsonWalk walk);
 

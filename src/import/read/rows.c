@@ -64,7 +64,7 @@ rows_build(Draft *draft, Record *rows, int nrows)
 		for (int i = 0; i < nrows; i++)
 			if (*(cell = record_cell(&rows[i], use)) != '\0')
 				jv_set(draft_sku(draft, i), use->field,
-					   cell_typed_value(cell, &rows->level->mapping->amounts));
+					   cell_read(cell, AS_JSON, 0, &rows->level->mapping->amounts));
 	}
 	return true;
 }

@@ -1,7 +1,6 @@
 /*
  * shopify_json.c
- *		What no table can say of Shopify's JSON: its options, its images, and the lines
- *		of its bulk operations.
+ *		What no table can say of Shopify's JSON: its options and its images.
  */
 #include "postgres.h"
 
@@ -10,8 +9,8 @@
 #define SHOPIFY_OPTIONS 3
 
 /* An image is its address, or an object that has it. */
-static JsonbValue
-image_address(JsonbValue image)
+JsonbValue
+shopify_image(JsonbValue image)
 {
 	JsonbValue inner;
 
@@ -34,7 +33,7 @@ simplify_image(JsonbValue *object, JsonbValue images)
 			jv_equal(&id, &wanted))
 			image = each.value;
 	if (image.type != jbvNull)
-		jv_set(object, "image", image_address(image));
+		jv_set(object, "image", shopify_image(image));
 }
 
 /* From "option1" and the product's options to GraphQL's pairs of name and value. */
@@ -87,45 +86,6 @@ shopify_simplify(JsonbValue *product)
 		}
 	list = jv_edit_field(product, "images");
 	for (int i = 0; i < value_count(list); i++)
-		*jv_edit_element(list, i) = image_address(jv_element(list, i));
+		*jv_edit_element(list, i) = shopify_image(jv_element(list, i));
 	simplify_image(product, jv_null());
-}
-
-/* A bulk operation writes a line for each variant, image and inventory level. */
-static const char *
-list_for(JsonbValue *child)
-{
-	const char *id = value_text(child, "id");
-	JsonbValue value;
-
-	foreach_element(state, value_take(child, "quantities"))
-		if ((state.scan.length == 1 ||
-			 strcmp(value_text(&state.value, "name"), "available") == 0) &&
-			jv_field(&state.value, "quantity", &value))
-			jv_set(child, "available", value);
-	if (strstr(id, "/ProductVariant/") || value_first(child, "price|sku", &value))
-		return "variants";
-	if (strstr(id, "/InventoryLevel/") || jv_has_field(child, "location"))
-		return "inventoryLevels";
-	return image_address(*child).type == jbvString ? "images" : "other_objects";
-}
-
-/* Walks any other file as it is. */
-void
-shopify_walk(JsonWalk walk)
-{
-	const char *parent = "\"__parentId\"";
-	int lost;
-
-	if (!memmem(walk.text.data, Min(walk.text.len, MEGABYTE), "gid:", strlen("gid:")) ||
-		!memmem(walk.text.data, walk.text.len, parent, strlen(parent)))
-		json_file_walk(walk);
-	else if ((lost = json_nest_walk(walk, "__parentId", list_for)) > 0)
-		ereport(
-			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg_plural("%d line of the file names a parent that it lacks",
-						  "%d lines of the file name a parent that it lacks", lost,
-						  lost),
-			errhint(
-				"Import the whole result of the bulk operation, with each object's id."));
 }
