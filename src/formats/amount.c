@@ -10,11 +10,11 @@
 #include "utils/fmgrprotos.h"
 
 #include "formats/amount.h"
+#include "formats/text.h"
 #include "jsonb/jv.h"
 
 #define MAX_AMOUNT_BYTES 64
 #define MAX_EXPONENT_DIGITS 3
-#define DIGITS "0123456789"
 #define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define CURRENCY_CODE_LENGTH 3
 #define FULLWIDTH_OFFSET 0xFEE0

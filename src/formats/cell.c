@@ -9,13 +9,11 @@
 #include "postgres.h"
 
 #include "formats/cell.h"
-#include "formats/csv.h"
 #include "formats/json_parse.h"
 #include "formats/name.h"
+#include "formats/text.h"
 #include "formats/value.h"
 
-#define DIGITS "0123456789"
-#define SPACES " \t\r\n"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
 
 /* Spreadsheets show longer numbers with an exponent, and save them so. */
@@ -52,22 +50,15 @@ could_be_json(const char *text)
 		   pg_strcasecmp(text, "true") == 0 || pg_strcasecmp(text, "false") == 0;
 }
 
-/* Reading a cell trims it and evens out its line ends. */
-static bool
-is_altered_by_reading(const char *text)
-{
-	size_t len = strlen(text);
-
-	return strchr(SPACES, text[len - 1]) != NULL || strstr(text, "\r\n") != NULL ||
-		   strncmp(text, NO_BREAK_SPACE, 2) == 0 ||
-		   (len >= 2 && strcmp(text + len - 2, NO_BREAK_SPACE) == 0);
-}
-
+/* Reading a cell trims it, and evens out its line ends. */
 static bool
 could_be_misread(const char *text)
 {
-	return text[0] == '\0' || strchr("'=+-@" SPACES, text[0]) != NULL ||
-		   is_altered_by_reading(text) || is_numberlike(text) || could_be_json(text);
+	int len = (int) strlen(text);
+
+	return len == 0 || strchr("'=+-@", text[0]) != NULL ||
+		   text_trim(text, text + len).len != len || strstr(text, "\r\n") != NULL ||
+		   is_numberlike(text) || could_be_json(text);
 }
 
 const char *
@@ -161,7 +152,7 @@ cell_list(const char *text, char separator)
 			text += text[0] == '\\' && text[1] == separator;
 			item[len++] = *text;
 		}
-		while (len > 0 && strchr(SPACES, item[len - 1]) != NULL)
+		while (len > 0 && strchr(" \t\r\n", item[len - 1]) != NULL)
 			len--;
 		jv_append(&list, jv_string_len(item, len));
 		item += len;

@@ -26,7 +26,7 @@ typedef struct Column
 	struct Column *parent;
 	List *members;
 
-	const char *member; /* the last name of the path */
+	const char *member; /* the path's last name; or the field for its cells */
 
 	/* In JSON */
 	StringMap *member_numbers; /* from 1 */

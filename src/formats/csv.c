@@ -38,34 +38,6 @@ step(CsvReader *reader)
 		reader->line++;
 }
 
-/* The bytes of white space, no-break spaces included, that the text begins with. */
-static int
-space_width(const char *text)
-{
-	if (text[0] != '\0' && strchr(" \t\r\n", text[0]) != NULL)
-		return 1;
-	return strncmp(text, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
-}
-
-static char *
-trim(char *text)
-{
-	char *end;
-
-	while (space_width(text) > 0)
-		text += space_width(text);
-	for (end = text + strlen(text); end > text; *end = '\0')
-	{
-		if (space_width(end - 1) == 1)
-			end -= 1;
-		else if (end - text >= 2 && space_width(end - 2) == 2)
-			end -= 2;
-		else
-			break;
-	}
-	return text;
-}
-
 /* Leaves the reader after the closing quote; false if there is none. */
 static bool
 pass_quoted(CsvReader *reader)
@@ -78,29 +50,32 @@ pass_quoted(CsvReader *reader)
 }
 
 /*
- * Turns each line end into a newline, unless a leading apostrophe marks the text as
- * exact.
+ * Trims the text and turns each line end into a newline, unless a leading apostrophe
+ * marks it as exact.
  */
 static char *
 unquote(const char *start, const char *end)
 {
-	char *text = palloc(end - start + 1);
 	bool exact = *start == '\'';
+	FileText quoted =
+		exact ? (FileText){start, (int) (end - start)} : text_trim(start, end);
+	char *text = palloc(quoted.len + 1);
 	int len = 0;
 
-	for (const char *c = start; c < end; c++)
+	for (const char *c = quoted.data; c < quoted.data + quoted.len; c++)
 	{
 		c += *c == '"' || (!exact && c[0] == '\r' && c[1] == '\n');
 		text[len++] = *c;
 	}
 	text[len] = '\0';
-	return exact ? text : trim(text);
+	return text;
 }
 
 static char *
 read_cell(CsvReader *reader, CsvRow *row)
 {
 	CsvReader start;
+	FileText text;
 
 	skip_spaces(reader);
 	if (at_cell_end(reader))
@@ -120,7 +95,8 @@ read_cell(CsvReader *reader, CsvRow *row)
 	}
 	while (!at_cell_end(reader))
 		reader->next++;
-	return trim(pnstrdup(start.next, reader->next - start.next));
+	text = text_trim(start.next, reader->next);
+	return pnstrdup(text.data, text.len);
 }
 
 /* Returns whether any cell has text. */

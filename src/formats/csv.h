@@ -10,8 +10,6 @@
 /* As many as a spreadsheet has. */
 #define MAX_COLUMNS 16384
 
-#define NO_BREAK_SPACE "\xC2\xA0"
-
 /* A copy of a reader is a bookmark. */
 typedef struct CsvReader
 {

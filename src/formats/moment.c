@@ -11,9 +11,9 @@
 #include "utils/json.h"
 
 #include "formats/moment.h"
+#include "formats/text.h"
 #include "support/compat.h"
 
-#define DIGITS "0123456789"
 #define DATE_PARTS 3
 #define MAX_PART_DIGITS 4
 

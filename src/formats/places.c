@@ -57,23 +57,20 @@ places_next(const Places *places, const FilePlace *place)
 Aliases
 aliases_create(void)
 {
-	return (Aliases){CurrentMemoryContext, string_map_create()};
+	return (Aliases){string_map_create(), makeStringInfo()};
 }
 
 void
 aliases_add(Aliases *aliases, const char *alias, const char *key)
 {
-	MemoryContext caller = MemoryContextSwitchTo(aliases->memory);
-
-	aliases->keys = lappend(aliases->keys, pstrdup(key));
-	*string_map_enter(aliases->numbers, alias) = list_length(aliases->keys);
-	MemoryContextSwitchTo(caller);
+	*string_map_enter(aliases->offsets, alias) = aliases->keys->len + 1;
+	appendBinaryStringInfo(aliases->keys, key, (int) strlen(key) + 1);
 }
 
 const char *
 aliases_get(const Aliases *aliases, const char *alias)
 {
-	int number = string_map_get(aliases->numbers, alias);
+	int offset = string_map_get(aliases->offsets, alias);
 
-	return number > 0 ? list_nth(aliases->keys, number - 1) : NULL;
+	return offset > 0 ? aliases->keys->data + offset - 1 : NULL;
 }

@@ -5,7 +5,7 @@
 #ifndef SKU_STORE_PLACES_H
 #define SKU_STORE_PLACES_H
 
-#include "nodes/pg_list.h"
+#include "lib/stringinfo.h"
 
 #include "support/string_map.h"
 
@@ -30,9 +30,8 @@ typedef struct Places
 /* From other names to keys. */
 typedef struct Aliases
 {
-	MemoryContext memory;
-	StringMap *numbers; /* of the keys, from 1 */
-	List *keys;
+	StringMap *offsets; /* in "keys", from 1 */
+	StringInfo keys;	/* each with its terminator */
 } Aliases;
 
 /* Where there is none, these return NULL.  A place with the key "" stands alone. */

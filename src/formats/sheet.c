@@ -44,11 +44,8 @@ refuse_headless(FileText text, const char *format)
 static void
 refuse_markup(FileText text)
 {
-	int start = 0;
-
-	while (start < text.len && strchr(" \t\r\n", text.data[start]) != NULL)
-		start++;
-	if (start < text.len && text.data[start] == '<')
+	text = text_trim(text.data, text.data + text.len);
+	if (text.len > 0 && *text.data == '<')
 		refuse_file(
 			"Download the feed as CSV, or convert an RSS feed with Debian's yq: xq-python -r '[.rss.channel.item] | flatten | (map(keys) | add | unique) as $k | $k, (.[] | [.[$k[]] | scalars // \"\"]) | @csv' feed.xml > feed.csv",
 			"the file is XML or HTML, which import does not read");

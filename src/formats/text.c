@@ -1,6 +1,6 @@
 /*
  * text.c
- *		The limits on what is read from a file, and quoted from it.
+ *		Pieces of a file's text: trimming, limiting and quoting them.
  */
 #include "postgres.h"
 
@@ -10,6 +10,25 @@
 
 #define MAX_PRODUCT_MB 16
 #define MAX_CLIPPED_BYTES 80
+
+static bool
+is_space(char c)
+{
+	return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+FileText
+text_trim(const char *start, const char *end)
+{
+	while (start < end && (is_space(*start) ||
+						   (end - start > 1 && memcmp(start, NO_BREAK_SPACE, 2) == 0)))
+		start += is_space(*start) ? 1 : 2;
+	while (start < end &&
+		   (is_space(end[-1]) ||
+			(end - start > 1 && memcmp(end - 2, NO_BREAK_SPACE, 2) == 0)))
+		end -= is_space(end[-1]) ? 1 : 2;
+	return (FileText){start, (int) (end - start)};
+}
 
 void
 text_check_size(int line, int64 bytes)

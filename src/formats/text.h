@@ -6,6 +6,8 @@
 #define SKU_STORE_TEXT_H
 
 #define MEGABYTE (1024 * 1024)
+#define DIGITS "0123456789"
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define UTF8_MARK "\xEF\xBB\xBF"
 
 /* Errors that end the reading of a file */
@@ -25,6 +27,9 @@ typedef struct FileText
 /* decode.c */
 extern FileText decode_bytes(const char *bytes, int len, const char *encoding);
 extern FileText decode_skip_mark(FileText text);
+
+/* text.c: without the white space at both ends, no-break spaces included */
+extern FileText text_trim(const char *start, const char *end);
 
 /* text.c: refuses a row or a JSON value that is too large to hold in memory */
 extern void text_check_size(int line, int64 bytes);

@@ -12,30 +12,14 @@
 #include "formats/json_parse.h"
 #include "import/read/read.h"
 
-static bool
-is_space(char c)
-{
-	return c == ' ' || c == '\t' || c == '\r' || c == '\n';
-}
-
-static FileText
-trimmed(const char *start, const char *end)
-{
-	while (start < end && is_space(*start))
-		start++;
-	while (start < end && is_space(end[-1]))
-		end--;
-	return (FileText){start, (int) (end - start)};
-}
-
 bool
 json_file_detect(FileText text)
 {
-	text = trimmed(text.data, text.data + text.len);
+	text = text_trim(text.data, text.data + text.len);
 	if (text.len > 1 && text.data[0] == '[')
 	{
 		/* Not a sheet under a title such as "[Draft] prices". */
-		text = trimmed(text.data + 1, text.data + text.len);
+		text = text_trim(text.data + 1, text.data + text.len);
 		return strchr("{[]\"-0123456789", text.data[0]) != NULL;
 	}
 	return text.len > 0 && text.data[0] == '{';
@@ -44,7 +28,7 @@ json_file_detect(FileText text)
 static bool
 is_braced(const char *start, const char *end)
 {
-	FileText line = trimmed(start, end);
+	FileText line = text_trim(start, end);
 
 	return line.len > 1 && line.data[0] == '{' && line.data[line.len - 1] == '}';
 }
@@ -53,7 +37,7 @@ is_braced(const char *start, const char *end)
 static bool
 is_json_lines(FileText text)
 {
-	FileText all = trimmed(text.data, text.data + text.len);
+	FileText all = text_trim(text.data, text.data + text.len);
 	const char *end = all.data + all.len;
 	const char *first_end = memchr(all.data, '\n', all.len);
 	const char *last_start = end;
