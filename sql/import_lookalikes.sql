@@ -60,6 +60,11 @@ SELECT follow(E'id,price,Stock Leeds,Stock York,Reserved\npeg,4,1,6,2');
 SELECT follow(E'id,price,Stock Leeds,Stock York,Reserved Leeds,York reserved\npeg,4,6,3,2,1');
 SELECT follow('{"id": "peg", "price": 4, "levels": [{"site": "a", "qty": 6, "reserved": 2}, {"site": "b", "qty": 3, "reserved": 1}]}');
 
+-- Damaged units are asked about too, also beside reserved ones.
+SELECT follow(E'id,price,stock,Damaged\npeg,4,6,2');
+SELECT follow(E'id,price,stock,Reserved,Qty defective\npeg,4,6,1,2', '{"fields": {"reserved": "Reserved"}}');
+SELECT follow(E'id,price,stock,Damaged\npeg,4,6,0');
+
 -- Where the catalog has locations, reserved units must name theirs.
 SELECT sku_store.create_catalog('sites');
 SELECT FROM sku_store.configure_catalog('sites', '{"locations": ["leeds", "york"]}');
@@ -93,6 +98,9 @@ SELECT sku_store.import('pegs', E'sku,Stock,Actual\npeg,6,2', '{"mode": "merge",
 SELECT sku_store.import('pegs', E'sku,Monday,Friday\npeg,6,2', '{"mode": "merge", "stock": "on_hand"}');
 SELECT sku_store.import('pegs', E'sku,Stock,Thread count\npeg,6,200',
                         '{"mode": "merge", "stock": "on_hand"}') #> '{fields,stock}';
+
+-- Damaged units are on the shelf, but not for sale.
+SELECT sku_store.import('pegs', E'sku,Counted,Damaged\npeg,6,2', '{"mode": "merge", "stock": "on_hand"}');
 
 -- A delivery is no count.
 SELECT sku_store.import('pegs', E'sku,Qty received\npeg,2', '{"mode": "merge", "stock": "on_hand"}');

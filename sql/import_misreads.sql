@@ -85,8 +85,12 @@ SELECT fresh(E'id,sku,price,sale_price,sale_ends,stock\na,a,9,7,15-03-68,5');
 SELECT fresh(E'id,sku,price,sale_price,sale_ends,stock\na,a,9,7,68-03-15,5');
 SELECT fresh(E'id,sku,price,sale_price,sale_ends,stock\na,a,9,7,27.03.15,5');
 
--- Beside a quantity, only a harmless phrase is passed over.
+-- Beside a quantity, an unknown phrase is asked about, and a number is passed over.
 SELECT fresh(E'id,sku,price,stock,availability\na,a,9,5,do not sell\nb,b,9,5,ships in 2 days\nc,c,9,0,not in stock');
+SELECT fresh(E'id,sku,price,stock,availability\na,a,9,5,ask the buyer\nb,b,9,5,in stock', '{"on_error": "skip"}');
+SELECT fresh(E'id,sku,price,stock,availability\nb,b,9,5,ships in 2 days',
+             '{"fields": {"available": {"from": "availability", "values": {"ships in 2 days": "in_stock"}}}}');
+SELECT fresh(E'id,sku,price,stock,in stock\nb,b,9,5,5');
 
 -- What is no SKU is refused before it meets a stored product.
 SELECT fresh('{"_id": "a", "skus": [{"sku_id": "a", "attrs": {}, "price": 9, "stock": 5}]}');

@@ -70,12 +70,14 @@ check_words(Mapping *mapping, Use *use)
 	bool may_be_units;
 	SkuStatus status;
 
+	use->may_be_number = use->role >= ROLE_AVAILABLE && stock != NULL && !use->is_given;
 	foreach_ptr(char, sample, use->column->samples)
 	{
 		if (words_status(use, jv_string(sample), &status))
 			continue;
-		jv_set(&unclear, sample, jv_string(status_name(STATUS_OFF_SHELF)));
 		has_number |= isdigit((unsigned char) *sample) != 0;
+		if (!use->may_be_number || !words_are_number(jv_string(sample)))
+			jv_set(&unclear, sample, jv_string(status_name(STATUS_OFF_SHELF)));
 	}
 	may_be_units = stock != NULL && !stock->is_given && !use->is_given &&
 				   !mapping->wishes->counts && column_is(use->column, "available") &&
@@ -93,9 +95,7 @@ check_words(Mapping *mapping, Use *use)
 	}
 	else if (jv_length(&unclear) == 0)
 		return;
-	else if (use->role >= ROLE_AVAILABLE && stock != NULL && !use->is_given)
-		use->may_be_unclear = true;
-	else if (use->role == ROLE_AVAILABLE && has_number)
+	else if (use->role == ROLE_AVAILABLE && has_number && !use->may_be_number)
 	{
 		use_drop(use);
 		use_suggest(use->level, ROLE_STOCK, use->column, "looks like stock.");

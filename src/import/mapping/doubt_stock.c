@@ -15,12 +15,16 @@
 #define RESERVED_WORDS                                                                 \
 	"reserved|committed|allocated|reserviert|reservado|reservados|réservé|"          \
 	"riservato|gereserveerd|预占|占用|锁定|引当"
+#define DAMAGED_WORDS                                                                    \
+	"damaged|defective|faulty|broken|spoiled|expired|quarantine|quarantined|unsellable|" \
+	"unsaleable|unfulfillable|beschädigt|defekt|dañados|endommagés|次品|破损"
+#define NO_UNITS "price|value|date|at|until|by|for|id|days|minutes|metafields"
 #define SELLABLE_WORDS "available|avail|sellable|free"
 #define NOT_THE_STOCK                                                                  \
 	"min|minimum|minimal|max|maximum|low|safety|threshold|alert|reorder|order|cart|"   \
 	"per|sold|step|increment|code|id|date|value|price|cost|forecast|forecasted|"       \
 	"incoming|outgoing|prevista|metafields|预警|上限|下限|" RESERVED_WORDS             \
-	"|" MOVED_WORDS
+	"|" DAMAGED_WORDS "|" MOVED_WORDS
 
 /* "Net qty" is mostly what a pack holds, but may be the stock if nothing else is. */
 #define PACK_WORDS "net|pack|box|case|color|colour|size|sizes"
@@ -45,8 +49,9 @@ static const Lookalike like_stock = {
 	.names =
 		"count|pcs|pieces|saldo|beholdning|stück|stk|unidades|piezas|pezzi|stuks|szt|adet"};
 static const Lookalike like_reserved = {
-	ROLE_RESERVED, ANY_AMOUNT, 0, RESERVED_WORDS "|held|hold",
-	.unless = "price|value|date|at|until|by|for|id|days|minutes|metafields"};
+	ROLE_RESERVED, ANY_AMOUNT, 0, RESERVED_WORDS "|held|hold", .unless = NO_UNITS};
+static const Lookalike like_damaged = {ROLE_RESERVED, ANY_AMOUNT | ANY_COUNT, 0,
+									   DAMAGED_WORDS, .unless = NO_UNITS};
 static const Lookalike like_found = {
 	.words = "found|counted|actual|physical|ist|istbestand|gezählt|contado|compté|实盘",
 	.unless = NOT_THE_STOCK "|" PACK_WORDS "|" MEASURE_WORDS
@@ -159,15 +164,18 @@ doubt_stock(Level *level)
 			doubt_quantities(level, column);
 }
 
-/* A count is of the shelf, and what is called available has them taken off already. */
+/*
+ * A count is of the shelf, so reserved units belong in it, but damaged ones do not.
+ * What is called available has both taken off already.
+ */
 void
 doubt_reserved(Level *level)
 {
 	const Use *first = level_use(level, ROLE_STOCK);
+	bool seeks_reserved =
+		!level->mapping->wishes->counts && level->uses[ROLE_RESERVED] == NIL;
 
-	if (first == NULL || level->mapping->wishes->counts ||
-		level->uses[ROLE_RESERVED] != NIL ||
-		level->mapping->is_declined[ROLE_RESERVED] ||
+	if (first == NULL || level->mapping->is_declined[ROLE_RESERVED] ||
 		column_has_word(first->column, SELLABLE_WORDS))
 		return;
 	foreach_ptr(Column, column, level->columns)
@@ -175,7 +183,9 @@ doubt_reserved(Level *level)
 		const char *location;
 		Use *use;
 
-		if (!resembles(column, &like_reserved) || !is_open(column, level))
+		if (!((seeks_reserved && resembles(column, &like_reserved)) ||
+			  resembles(column, &like_damaged)) ||
+			!is_open(column, level))
 			continue;
 		use = use_suggest(
 			level, ROLE_RESERVED, column,

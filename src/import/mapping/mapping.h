@@ -34,18 +34,18 @@ typedef struct Use
 	Role role;
 	Column *column;
 	const Spec *spec;
-	const char *field;	 /* the field, the attribute or the location; or NULL */
-	Column *named_by;	 /* or NULL */
-	Column *unless;		 /* or NULL */
-	JsonbValue values;	 /* what "fields" says that the cells mean; or null */
-	char separator;		 /* or 0 */
-	int divisor;		 /* of its amounts; or 0 */
-	int rank;			 /* lower is better */
-	int place;			 /* among those of its role, as they were added */
-	struct Use *rival;	 /* an earlier one of equal rank, for the same thing; or NULL */
-	bool is_given;		 /* by "fields", or by a suggestion for it */
-	bool is_unread;		 /* a field for want of any other use */
-	bool may_be_unclear; /* beside quantities, such as "ships in 2 days" */
+	const char *field;	/* the field, the attribute or the location; or NULL */
+	Column *named_by;	/* or NULL */
+	Column *unless;		/* or NULL */
+	JsonbValue values;	/* what "fields" says that the cells mean; or null */
+	char separator;		/* or 0 */
+	int divisor;		/* of its amounts; or 0 */
+	int rank;			/* lower is better */
+	int place;			/* among those of its role, as they were added */
+	struct Use *rival;	/* an earlier one of equal rank, for the same thing; or NULL */
+	bool is_given;		/* by "fields", or by a suggestion for it */
+	bool is_unread;		/* a field for want of any other use */
+	bool may_be_number; /* which says no more than the quantity beside it */
 } Use;
 
 /* An entry of the option "fields". */
@@ -140,6 +140,7 @@ extern List *mapping_uses(const Mapping *mapping, Role first, Role last);
 extern JsonbValue words_translate(const Use *use, JsonbValue value);
 extern Truth words_truth(const Use *use, JsonbValue value);
 extern bool words_status(const Use *use, JsonbValue value, SkuStatus *status);
+extern bool words_are_number(JsonbValue value);
 extern bool words_are_of_stock(const Use *use, JsonbValue value);
 
 /* given.c */

@@ -102,3 +102,11 @@ words_are_of_stock(const Use *use, JsonbValue value)
 	return use->role == ROLE_AVAILABLE || use->role == ROLE_SOLD_OUT ||
 		   name_is_among(IN_STOCK "|" SOLD_OUT, status_key(value));
 }
+
+bool
+words_are_number(JsonbValue value)
+{
+	const char *text = attr_value_spelling(&value);
+
+	return text != NULL && text[strspn(text, DIGITS "-+.,<> ")] == '\0';
+}

@@ -6,10 +6,6 @@
 
 #include "import/read/read.h"
 
-/* Even beside a quantity, an unknown phrase with one of these is not passed over. */
-#define REFUSING_WORDS                                                                 \
-	"not|no|don|never|stop|stopped|blocked|recall|recalled|withdrawn|discontinued|nicht|gesperrt|non|不|停"
-
 static void
 hear(Record *record, const Use *use, JsonbValue value)
 {
@@ -22,9 +18,7 @@ hear(Record *record, const Use *use, JsonbValue value)
 		return;
 	if (!words_status(use, value, &status))
 	{
-		if (!use->may_be_unclear ||
-			(value.type == jbvString &&
-			 name_has_word(name_words(jv_cstring(&value)), REFUSING_WORDS)))
+		if (!use->may_be_number || !words_are_number(value))
 			record_fault(
 				record,
 				"The option \"fields\" can say what its values mean, as in {\"from\": \"State\", \"values\": {\"gone\": \"off_shelf\"}}.",
