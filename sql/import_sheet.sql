@@ -75,6 +75,8 @@ SELECT fresh(E'id;sku;price;stock\na;a;45.000;1\nb;b;1.250.000;1');
 TABLE listing;
 SELECT fresh(E'id;sku;price;stock\na;a;1.5;1\nb;b;1,5;1\nc;c;1,500;1', '{"on_error": "skip"}');
 SELECT fresh(E'id,sku,price,stock\na,a,45.000,1');
+SELECT fresh(E'id,sku,price,stock,status\na,a,1.234,1,in_stock');
+TABLE listing;
 
 -- Other names for columns, and attributes that have to be pointed out.
 SELECT E'Item,Retail,Qty,Roast,Name\nx,1,1,Dark,Beans\nx,2,1,Light,Bean' AS coffee \gset

@@ -183,7 +183,7 @@ settle_mark(const AmountStyle *style, const Written *written, AmountKind kind)
 		return '.';
 	if (style->seen_point != style->seen_comma)
 		return style->seen_point ? '.' : ',';
-	if (style->seen_point)
+	if (style->seen_point || kind == AMOUNT_PRICE)
 		return 0;
 	if (*mark == style->usual_mark || (kind == AMOUNT_COUNT && style->usual_mark != 0))
 		return style->usual_mark;
@@ -218,7 +218,7 @@ amount_read(AmountStyle *style, const char *text, AmountKind kind, Numeric *resu
 	bool assumed = false;
 	Written written;
 
-	if (!take_apart(text, &written) || (written.currency != 0 && kind != AMOUNT_MONEY))
+	if (!take_apart(text, &written) || (written.currency != 0 && kind < AMOUNT_MONEY))
 		return AMOUNT_INVALID;
 
 	if (kind == AMOUNT_MEASURE && style->plain_measures &&

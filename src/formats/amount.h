@@ -31,8 +31,9 @@ typedef enum AmountResult
 typedef enum AmountKind
 {
 	AMOUNT_MEASURE,
+	AMOUNT_COUNT, /* is expected to be whole */
 	AMOUNT_MONEY, /* may have a currency's sign or code */
-	AMOUNT_COUNT  /* is expected to be whole */
+	AMOUNT_PRICE  /* the same, but the usual mark is never assumed */
 } AmountKind;
 
 extern const char *const amount_problems[]; /* by result: the end of a sentence */

@@ -101,6 +101,28 @@ add_variants(Record *outer, const Level *level, const JsonbValue *list,
 	}
 }
 
+/* In a file of codes only a SKU's own fields count, and in a count none. */
+static void
+keep_only_sku(Record *record)
+{
+	Draft *draft = record->draft;
+	bool counts = record->level->mapping->wishes->counts;
+	JsonbValue product = draft->doc;
+
+	draft->doc = jv_object();
+	jv_set(&draft->doc, "skus", value_of(&product, "skus"));
+	foreach_field(field, product)
+	{
+		char *name = jv_cstring(&field.name);
+
+		if (name_is_among("name|title|description|brand|category|tags|images", name))
+			record_once(record, "\"%s\" was left out, because the file %s", name,
+						counts ? "is a count" : "names only SKUs");
+		else if (!counts && !name_is_among(PRODUCT_FIELDS "|" SKU_FIELDS, name))
+			jv_set(draft_sku(draft, 0), name, field.value);
+	}
+}
+
 /* A product without variants is its own only SKU. */
 static void
 add_only_sku(Record *record)
@@ -114,22 +136,8 @@ add_only_sku(Record *record)
 		if (jv_has_field(product, fields[i]))
 			jv_set(&sku, fields[i], value_take(product, fields[i]));
 	sku_add(record, product, &sku);
-
-	/* Without an id it is in a file of codes, which has fields of SKUs only. */
-	if (record->draft->id == NULL && !record->level->mapping->wishes->counts)
-		foreach_field(field, *product)
-			if (!name_is_among(PRODUCT_FIELDS
-							   "|" SKU_FIELDS
-							   "|name|title|description|brand|category|tags|images",
-							   jv_cstring(&field.name)))
-				jv_set_len(draft_sku(record->draft, 0), JV_BYTES(&field.name),
-						   field.value);
 	if (record->draft->id == NULL)
-	{
-		sku = *draft_skus(record->draft);
-		*product = jv_object();
-		jv_set(product, "skus", sku);
-	}
+		keep_only_sku(record);
 }
 
 void

@@ -22,9 +22,12 @@ typedef struct Sale
 static bool
 read_money(const Record *record, const char *name, int divisor, JsonbValue *value)
 {
+	/* 45.000 may be dong, unless a platform wrote it, or export() did. */
+	bool is_by_hand = format_borrows(record->level->mapping->format, ROLE_ID) &&
+					  !record->said.is_ours;
 	Price exact;
 
-	if (!record_amount(record, name, value, AMOUNT_MONEY))
+	if (!record_amount(record, name, value, is_by_hand ? AMOUNT_PRICE : AMOUNT_MONEY))
 		return false;
 	if (divisor > 1)
 		*value = jv_numeric(amount_divide(value->val.numeric, divisor));
