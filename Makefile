@@ -30,8 +30,10 @@ all install installcheck:
 	$(error PostgreSQL's development files are missing: install them, or set PG_CONFIG)
 endif
 
-# PostgreSQL 15 exports every symbol, so keep our calls within this library.
+# PostgreSQL 15 exports every symbol, so keep our calls within this library, and let
+# the compiler inline them.
 ifeq ($(PORTNAME),linux)
+override CFLAGS += -fno-semantic-interposition
 SHLIB_LINK += -Wl,-Bsymbolic
 endif
 

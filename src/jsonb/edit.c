@@ -35,28 +35,9 @@ make_room(void *members, int length, int more, Size member_size)
 }
 
 JsonbValue
-jv_null(void)
-{
-	return (JsonbValue){.type = jbvNull};
-}
-
-JsonbValue
 jv_bool(bool value)
 {
 	return (JsonbValue){.type = jbvBool, .val.boolean = value};
-}
-
-JsonbValue
-jv_string(const char *string)
-{
-	return jv_string_len(string, (int) strlen(string));
-}
-
-JsonbValue
-jv_string_len(const char *string, int len)
-{
-	return (JsonbValue){.type = jbvString,
-						.val.string = {.len = len, .val = (char *) string}};
 }
 
 JsonbValue
@@ -131,12 +112,6 @@ jv_open(JsonbValue *container)
 }
 
 JsonbValue *
-jv_edit_field(JsonbValue *object, const char *name)
-{
-	return jv_edit_field_len(object, name, (int) strlen(name));
-}
-
-JsonbValue *
 jv_edit_field_len(JsonbValue *object, const char *name, int len)
 {
 	int position;
@@ -155,12 +130,6 @@ jv_edit_element(JsonbValue *array, int index)
 	Assert(jv_is_array(array) && index >= 0 && index < jv_length(array));
 	jv_open(array);
 	return &array->val.array.elems[index];
-}
-
-JsonbValue *
-jv_set(JsonbValue *object, const char *name, JsonbValue value)
-{
-	return jv_set_len(object, name, (int) strlen(name), value);
 }
 
 JsonbValue *

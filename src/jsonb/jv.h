@@ -53,7 +53,6 @@ jv_is_string(const JsonbValue *value, const char *string)
 /* read.c */
 extern JsonbValue jv_root(Jsonb *jsonb); /* a scalar comes unwrapped */
 extern int jv_length(const JsonbValue *container);
-extern bool jv_field(const JsonbValue *object, const char *name, JsonbValue *result);
 extern bool jv_given_field(const JsonbValue *object, const char *name,
 						   JsonbValue *result);
 extern bool jv_has_field(const JsonbValue *object, const char *name);
@@ -64,19 +63,14 @@ extern bool jv_search_pairs(const JsonbValue *object, const char *name, int len,
 extern JsonbValue jv_element(const JsonbValue *array, int index);
 extern JvScan jv_scan(const JsonbValue *container);
 extern bool jv_next(JvScan *scan, JsonbValue *key,
-					JsonbValue *value); /* key: or NULL */
-extern int jv_compare_keys(const JsonbValue *a,
-						   const JsonbValue *b);				/* jsonb's order */
+					JsonbValue *value);							/* key: or NULL */
 extern bool jv_equal(const JsonbValue *a, const JsonbValue *b); /* deep; 1.0 equals 1 */
 extern bool jv_same_bytes(const JsonbValue *a, const JsonbValue *b); /* never if open */
 extern char *jv_cstring(const JsonbValue *string);
 extern char *jv_describe(const JsonbValue *value); /* JSON, clipped for a message */
 
 /* edit.c: strings are not copied */
-extern JsonbValue jv_null(void);
 extern JsonbValue jv_bool(bool value);
-extern JsonbValue jv_string(const char *string);
-extern JsonbValue jv_string_len(const char *string, int len);
 extern JsonbValue jv_numeric(Numeric value);
 extern JsonbValue jv_numeric_from(const char *literal);
 extern JsonbValue jv_integer(int64 value);
@@ -84,10 +78,8 @@ extern JsonbValue jv_object(void);
 extern JsonbValue jv_array(void);
 extern JsonbValue jv_copy_level(const JsonbValue *container); /* open, and unshared */
 extern void jv_open(JsonbValue *container);
-extern JsonbValue *jv_edit_field(JsonbValue *object, const char *name); /* or NULL */
 extern JsonbValue *jv_edit_field_len(JsonbValue *object, const char *name, int len);
 extern JsonbValue *jv_edit_element(JsonbValue *array, int index);
-extern JsonbValue *jv_set(JsonbValue *object, const char *name, JsonbValue value);
 extern JsonbValue *jv_set_len(JsonbValue *object, const char *name, int len,
 							  JsonbValue value);
 extern bool jv_remove(JsonbValue *object, const char *name);
@@ -98,5 +90,53 @@ extern JsonbValue *jv_append(JsonbValue *array, JsonbValue value);
 
 /* encode.c */
 extern Jsonb *jv_to_jsonb(const JsonbValue *value);
+
+/* These are called for each field, and inline a literal's length is a constant. */
+static inline JsonbValue
+jv_null(void)
+{
+	return (JsonbValue){.type = jbvNull};
+}
+
+static inline JsonbValue
+jv_string_len(const char *string, int len)
+{
+	return (JsonbValue){.type = jbvString,
+						.val.string = {.len = len, .val = (char *) string}};
+}
+
+static inline JsonbValue
+jv_string(const char *string)
+{
+	return jv_string_len(string, (int) strlen(string));
+}
+
+/* In jsonb's order. */
+static inline int
+jv_compare_keys(const JsonbValue *a, const JsonbValue *b)
+{
+	if (a->val.string.len != b->val.string.len)
+		return a->val.string.len < b->val.string.len ? -1 : 1;
+	return memcmp(a->val.string.val, b->val.string.val, a->val.string.len);
+}
+
+static inline bool
+jv_field(const JsonbValue *object, const char *name, JsonbValue *result)
+{
+	return jv_field_len(object, name, (int) strlen(name), result);
+}
+
+/* NULL if it has no such field. */
+static inline JsonbValue *
+jv_edit_field(JsonbValue *object, const char *name)
+{
+	return jv_edit_field_len(object, name, (int) strlen(name));
+}
+
+static inline JsonbValue *
+jv_set(JsonbValue *object, const char *name, JsonbValue value)
+{
+	return jv_set_len(object, name, (int) strlen(name), value);
+}
 
 #endif /* SKU_STORE_JV_H */

@@ -74,12 +74,6 @@ jv_length(const JsonbValue *container)
 	return (int) JsonContainerSize(container->val.binary.data);
 }
 
-bool
-jv_field(const JsonbValue *object, const char *name, JsonbValue *result)
-{
-	return jv_field_len(object, name, (int) strlen(name), result);
-}
-
 /* A null says as little as a missing field. */
 bool
 jv_given_field(const JsonbValue *object, const char *name, JsonbValue *result)
@@ -196,14 +190,6 @@ jv_next(JvScan *scan, JsonbValue *key, JsonbValue *value)
 	return true;
 }
 
-int
-jv_compare_keys(const JsonbValue *a, const JsonbValue *b)
-{
-	if (a->val.string.len != b->val.string.len)
-		return a->val.string.len < b->val.string.len ? -1 : 1;
-	return memcmp(a->val.string.val, b->val.string.val, a->val.string.len);
-}
-
 static bool
 containers_equal(const JsonbValue *a, const JsonbValue *b)
 {
@@ -228,6 +214,8 @@ containers_equal(const JsonbValue *a, const JsonbValue *b)
 bool
 jv_equal(const JsonbValue *a, const JsonbValue *b)
 {
+	if (a->type == jbvBinary && jv_same_bytes(a, b))
+		return true;
 	if (jv_is_object(a))
 		return jv_is_object(b) && containers_equal(a, b);
 	if (jv_is_array(a))
