@@ -21,7 +21,6 @@
 #include "counts/codes.h"
 #include "keys/keys.h"
 #include "search/search.h"
-#include "support/receiver.h"
 #include "support/string_map.h"
 
 /* GIN takes quadratic time in the entries of one scan. */
@@ -30,9 +29,23 @@
 /* Asking GIN for a code takes as long as passing over this many pages of the table. */
 #define PAGES_PER_CODE 4
 
-/* The codes' hashes are kept as bits.  A chance hit only opens a document in vain. */
+/* A chance hit in a set of codes only opens a document in vain. */
 #define BITS_PER_CODE 512
 #define MAX_BITS (1 << 27)
+
+struct CodeSet
+{
+	uint32 bits;
+	bits8 map[FLEXIBLE_ARRAY_MEMBER];
+};
+
+/* A pass over the table. */
+typedef struct Pass
+{
+	const CodeSet *codes;
+	RowVisitor visit;
+	void *context;
+} Pass;
 
 typedef struct Locator
 {
@@ -40,8 +53,6 @@ typedef struct Locator
 	StringMap *numbers; /* of the addresses by code, from 1 */
 	StringMap *products_seen;
 	MemoryContext memory;
-	Bitmapset *hashes; /* for a pass over the table */
-	uint32 bits;
 } Locator;
 
 static void
@@ -103,46 +114,82 @@ scan_for_codes(Locator *locator, Search search, int next)
 	return next;
 }
 
-static int
-bit_of(const Locator *locator, Bytes id_hash)
+CodeSet *
+code_set_create(int64 bits)
+{
+	CodeSet *set;
+
+	bits = Min(bits, MAX_BITS);
+	set = palloc0(sizeof(CodeSet) + bits / BITS_PER_BYTE + 1);
+	set->bits = (uint32) bits;
+	return set;
+}
+
+static uint32
+bit_of(const CodeSet *set, Bytes id_hash)
 {
 	uint32 hash;
 
 	memcpy(&hash, id_hash.data, sizeof(hash));
-	return (int) (hash % locator->bits);
+	return hash % set->bits;
+}
+
+static bool
+has_bit(const CodeSet *set, uint32 bit)
+{
+	return (set->map[bit / BITS_PER_BYTE] >> (bit % BITS_PER_BYTE)) & 1;
+}
+
+bool
+code_set_may_have(const CodeSet *set, const JsonbValue *code)
+{
+	return has_bit(set, bit_of(set, term_of_id(code)));
+}
+
+bool
+code_set_add(CodeSet *set, const JsonbValue *code)
+{
+	uint32 bit = bit_of(set, term_of_id(code));
+	bool is_new = !has_bit(set, bit);
+
+	set->map[bit / BITS_PER_BYTE] |= 1 << (bit % BITS_PER_BYTE);
+	return is_new;
 }
 
 static void
 visit_keys(Datum *columns, void *context)
 {
-	const Locator *locator = context;
+	const Pass *pass = context;
 	const SearchKeys *keys = DatumGetSearchKeys(columns[2]);
 	bool may_match = keys->form != KEYS_COMPLETE;
 
 	for (int i = 1; i <= keys->nskus && !may_match; i++)
-		may_match =
-			bms_is_member(bit_of(locator, keys_id_hash(keys, i)), locator->hashes);
+		may_match = has_bit(pass->codes, bit_of(pass->codes, keys_id_hash(keys, i)));
 	if (may_match)
-		visit_product(columns, context);
+		pass->visit(columns, pass->context);
+}
+
+void
+code_set_visit(const CodeSet *set, Catalog *catalog, RowVisitor visit, void *context)
+{
+	catalog_search(
+		catalog, psprintf("SELECT id, doc, search_keys FROM %s", catalog->name),
+		&(Args){0}, receiver_visiting(visit_keys, &(Pass){set, visit, context}));
 }
 
 static void
 pass_over_table(Locator *locator, Catalog *catalog)
 {
-	ListCell *cell;
+	CodeSet *set =
+		code_set_create((int64) list_length(locator->addresses) * BITS_PER_CODE);
 
-	locator->bits =
-		Min((int64) list_length(locator->addresses) * BITS_PER_CODE, MAX_BITS);
-	foreach(cell, locator->addresses)
+	foreach_ptr(SkuAddress, address, locator->addresses)
 	{
-		JsonbValue code = jv_string(((SkuAddress *) lfirst(cell))->sku_id);
+		JsonbValue code = jv_string(address->sku_id);
 
-		locator->hashes =
-			bms_add_member(locator->hashes, bit_of(locator, term_of_id(&code)));
+		(void) code_set_add(set, &code);
 	}
-	catalog_search(catalog,
-				   psprintf("SELECT id, doc, search_keys FROM %s", catalog->name),
-				   &(Args){0}, receiver_visiting(visit_keys, locator));
+	code_set_visit(set, catalog, visit_product, locator);
 }
 
 /* A table that Citus has distributed has no pages here, and keeps to the index. */

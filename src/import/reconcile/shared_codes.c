@@ -2,19 +2,17 @@
  * shared_codes.c
  *		Reporting a SKU code that two products have, which no feed could then name.
  *
- * A set of all the file's codes would be large.  So a Bloom filter picks out those that
- * may be repeated, and only they are remembered.
+ * All the file's codes would take much memory.  So each is kept as a bit, and only
+ *those whose bit was already set are remembered.
  */
 #include "postgres.h"
 
-#include "lib/bloomfilter.h"
 #include "utils/builtins.h"
 
 #include "counts/codes.h"
 #include "import/reconcile/reconcile.h"
-#include "support/receiver.h"
 
-#define BYTES_PER_SKU 100
+#define LEAST_BITS (1 << 23)
 
 /* What is known of a code that may be repeated. */
 typedef enum Suspicion
@@ -25,22 +23,25 @@ typedef enum Suspicion
 
 typedef struct SharedCodes
 {
-	bloom_filter *seen;
+	CodeSet *seen;
 	StringMap *suspects;
-	bool has_suspects;
-	Aliases owners; /* of the suspects */
-	int lookups;
-	bool has_read_catalog;
-	Aliases stored_owners; /* of the file's codes, once it has */
+	Aliases owners;		   /* of the suspects */
+	Aliases stored_owners; /* of the file's codes, if the catalog has no index */
+	Truth is_indexed;
 } SharedCodes;
+
+typedef struct NewCode
+{
+	SkuAddress address;
+	Draft *draft;
+	int line;
+} NewCode;
 
 SharedCodes *
 shared_codes_create(int file_bytes)
 {
-	return copy_of(SharedCodes,
-				   bloom_create(file_bytes / BYTES_PER_SKU + 1, work_mem, 0),
-				   string_map_create(), false, aliases_create(),
-				   .stored_owners = aliases_create());
+	return copy_of(SharedCodes, code_set_create(Max(file_bytes / 2, LEAST_BITS)),
+				   string_map_create(), aliases_create(), aliases_create());
 }
 
 /* Those of a file of codes are all stored already. */
@@ -53,31 +54,24 @@ skus_of(const Draft *draft)
 void
 shared_codes_note(Import *import, Draft *draft)
 {
-	SharedCodes *codes = import->codes;
-
 	foreach_element(sku, skus_of(draft))
 	{
-		char *code = value_text(&sku.value, "sku_id");
+		JsonbValue code = value_of(&sku.value, "sku_id");
 
-		if (bloom_lacks_element(codes->seen, (unsigned char *) code, strlen(code)))
-			bloom_add_element(codes->seen, (unsigned char *) code, strlen(code));
-		else if (*code != '\0')
-		{
-			*string_map_enter(codes->suspects, code) = SUSPECTED;
-			codes->has_suspects = true;
-		}
+		if (code.type == jbvString && !code_set_add(import->codes->seen, &code))
+			*string_map_enter(import->codes->suspects, jv_cstring(&code)) = SUSPECTED;
 	}
 }
 
 static void
-report_shared(Import *import, Draft *draft, int index, const char *code,
+report_shared(Import *import, Draft *draft, int line, const char *code,
 			  const char *other)
 {
 	int *suspicion = string_map_enter(import->codes->suspects, code);
 
 	if (*suspicion != REPORTED)
 		draft_warn(
-			draft, draft_note(draft, index).line,
+			draft, line,
 			"product \"%s\" also has SKU \"%s\", so that code alone names neither",
 			other, clipped(code));
 	*suspicion = REPORTED;
@@ -88,7 +82,7 @@ shared_codes_check_file(Import *import, Draft *draft)
 {
 	SharedCodes *codes = import->codes;
 
-	foreach_element(sku, codes->has_suspects ? skus_of(draft) : jv_null())
+	foreach_element(sku, skus_of(draft))
 	{
 		const char *code = value_text(&sku.value, "sku_id");
 		const char *owner;
@@ -98,7 +92,8 @@ shared_codes_check_file(Import *import, Draft *draft)
 		if ((owner = aliases_get(&codes->owners, code)) == NULL)
 			aliases_add(&codes->owners, code, draft->id);
 		else if (strcmp(owner, draft->id) != 0)
-			report_shared(import, draft, sku.index, code, owner);
+			report_shared(import, draft, draft_note(draft, sku.index).line, code,
+						  owner);
 	}
 }
 
@@ -110,42 +105,35 @@ note_stored_codes(Datum *columns, void *context)
 
 	foreach_element(sku, product_skus(&product))
 	{
-		char *code = value_text(&sku.value, "sku_id");
+		JsonbValue code = sku_read(&sku.value).sku_id;
 
-		if (!bloom_lacks_element(codes->seen, (unsigned char *) code, strlen(code)))
-			aliases_add(&codes->stored_owners, code, TextDatumGetCString(columns[0]));
+		if (code_set_may_have(codes->seen, &code))
+			aliases_add(&codes->stored_owners, jv_cstring(&code),
+						TextDatumGetCString(columns[0]));
 	}
 }
 
 /*
  * A load in parts drops the index, and each lookup would then read the whole catalog.
- * An import that needs only one lookup is spared the question.
+ * An import of one product is spared the question.
  */
 static void
 locate(Import *import, List *addresses)
 {
 	SharedCodes *codes = import->codes;
 
-	if (++codes->lookups == 2 && !codes_are_indexed(import->catalog))
+	if (codes->is_indexed == UNSAID && import->report.products > 1)
 	{
-		catalog_search(import->catalog,
-					   psprintf("SELECT id, doc FROM %s", import->catalog->name),
-					   &(Args){0}, receiver_visiting(note_stored_codes, codes));
-		codes->has_read_catalog = true;
+		codes->is_indexed = codes_are_indexed(import->catalog) ? SAYS_YES : SAYS_NO;
+		if (codes->is_indexed == SAYS_NO)
+			code_set_visit(codes->seen, import->catalog, note_stored_codes, codes);
 	}
-	if (codes->has_read_catalog)
+	if (codes->is_indexed == SAYS_NO)
 		foreach_ptr(SkuAddress, address, addresses)
 			address->product_id = aliases_get(&codes->stored_owners, address->sku_id);
 	else
 		codes_locate(import->catalog, addresses);
 }
-
-typedef struct NewCode
-{
-	SkuAddress address;
-	Draft *draft;
-	int index;
-} NewCode;
 
 /*
  * For drafts of new products, or one that replaces "stored".  A sheet without ids makes
@@ -167,7 +155,8 @@ shared_codes_check_catalog(Import *import, List *drafts, const SkuList *stored)
 
 			if (*code != '\0' && (*string_map_enter(seen, code))++ == 0 &&
 				string_map_get(import->codes->suspects, code) != REPORTED)
-				codes = lappend(codes, copy_of(NewCode, {code}, draft, sku.index));
+				codes = lappend(codes, copy_of(NewCode, {code}, draft,
+											   draft_note(draft, sku.index).line));
 		}
 	if (codes != NIL)
 		locate(import, codes);
@@ -182,10 +171,10 @@ shared_codes_check_catalog(Import *import, List *drafts, const SkuList *stored)
 		if (stored == NULL && import->file.mapping.has_no_ids &&
 			(import->mode != MODE_REPLACE || strcmp(code, added->draft->id) == 0))
 			draft_fault(
-				added->draft, draft_note(added->draft, added->index).line,
+				added->draft, added->line,
 				"To change stored SKUs by their codes, use {\"mode\": \"merge\"}.",
 				"SKU \"%s\" belongs to product \"%s\"", code, owner);
 		else
-			report_shared(import, added->draft, added->index, code, owner);
+			report_shared(import, added->draft, added->line, code, owner);
 	}
 }
