@@ -18,6 +18,7 @@
 #define BATCH_BYTES (MEGABYTE / 2)
 #define LOCKED_BYTES (4 * MEGABYTE)
 #define FIRST_LOAD_PRODUCTS 10000
+#define FIRST_LOAD_BYTES (10 * MEGABYTE)
 #define PROGRESS_PRODUCTS 10000
 #define PROGRESS_STEPS 5
 
@@ -265,7 +266,8 @@ load_queue(Import *import)
 	MemoryContext caller = CurrentMemoryContext;
 	List *suspended = NIL;
 
-	if (total >= FIRST_LOAD_PRODUCTS && is_writing(import))
+	if ((total >= FIRST_LOAD_PRODUCTS || import->file.text.len >= FIRST_LOAD_BYTES) &&
+		is_writing(import))
 		suspended = first_load_begin(import->catalog);
 	batch->locked_memory =
 		AllocSetContextCreate(caller, "locked products", ALLOCSET_DEFAULT_SIZES);
