@@ -105,6 +105,14 @@ starts_tracking(const SkuFields *given, const Sku *stored)
 		   (moves == 0 || moves == sku_moves(stored));
 }
 
+/* A closed SKU that needs no mending stays closed, and is copied as bytes. */
+static void
+mend_field(JsonbValue *sku, const char *name, const JsonbValue *given, JsonbValue value)
+{
+	if (given == NULL || !jv_same_bytes(given, &value))
+		jv_set(sku, name, value);
+}
+
 static void
 mend_stock(JsonbValue *sku, const Sku *stored, StockRule rule)
 {
@@ -121,8 +129,10 @@ mend_stock(JsonbValue *sku, const Sku *stored, StockRule rule)
 		stock = starts_tracking(&given, stored) ? stock : stored->stock;
 	else if (!given.present[SKU_STOCK])
 		return;
-	jv_set(sku, "stock", stock == STOCK_UNTRACKED ? jv_null() : jv_integer(stock));
-	jv_set(sku, "status", jv_string(status_name(status_following(status, stock))));
+	mend_field(sku, "stock", given.present[SKU_STOCK] ? &given.value[SKU_STOCK] : NULL,
+			   stock == STOCK_UNTRACKED ? jv_null() : jv_integer(stock));
+	mend_field(sku, "status", &given.value[SKU_STATUS],
+			   jv_string(status_name(status_following(status, stock))));
 }
 
 static bool
@@ -130,24 +140,30 @@ normalize_skus(JsonbValue *skus, const JsonbValue *product, const SkuList *store
 			   StockRule rule, Problem *problem)
 {
 	const Sku **matches = skus_match(skus, stored);
+	bool is_respelled = false;
 
 	for (int i = 0; i < jv_length(skus); i++)
 	{
 		JsonbValue *sku = jv_edit_element(skus, i);
 		Location location = {problem, product, sku, i};
+		JsonbValue given;
 		JsonbValue attrs;
 
-		if (!jv_is_object(sku))
+		if (sku->type == jbvObject)
+			*sku = jv_copy_level(sku);
+		if (!jv_field(sku, "attrs", &given))
 			continue;
-		*sku = jv_copy_level(sku);
-		if (jv_field(sku, "attrs", &attrs) &&
-			!normalize_attrs(&location, &attrs, matches[i],
-							 jv_edit_field(sku, "attrs")))
+		if (!normalize_attrs(&location, &given, matches[i], &attrs))
 			return false;
+		if (jv_equal(&given, &attrs))
+			continue;
+		jv_set(sku, "attrs", attrs);
+		is_respelled = true;
 	}
 
 	/* A renamed SKU may show only now that its attrs are spelled as the stored ones. */
-	matches = skus_match(skus, stored);
+	if (is_respelled)
+		matches = skus_match(skus, stored);
 	for (int i = 0; i < jv_length(skus); i++)
 		mend_stock(jv_edit_element(skus, i), matches[i], rule);
 	return true;

@@ -10,98 +10,103 @@
 #define LOSS_ADVICE                                                                    \
 	"Choose a \"mode\": \"merge\" changes only what the file has, and \"replace\" removes the rest."
 
+/* "sku" is NULL for the product. */
 static char *
-sku_name(const Sku *sku)
+name_of(const Sku *sku)
 {
-	return psprintf("SKU \"%.*s\"", JV_FORMAT(&sku->sku_id));
+	return sku ? psprintf("SKU \"%.*s\"", JV_FORMAT(&sku->sku_id)) : "the product";
 }
 
 static void
-lose(Proposal *proposal, int line, const char *owner, const char *thing)
+lose(Proposal *proposal, int line, const Sku *owner, const char *thing)
 {
 	if (proposal->import->mode == MODE_REPLACE)
-		proposal_warn(proposal, line, "%s loses %s", owner, thing);
+		proposal_warn(proposal, line, "%s loses %s", name_of(owner), thing);
 	else
 	{
-		draft_fault(&proposal->draft, line, NULL, "%s would lose %s", owner, thing);
+		draft_fault(&proposal->draft, line, NULL, "%s would lose %s", name_of(owner),
+					thing);
 		proposal->draft.report->advice = LOSS_ADVICE;
 	}
 }
 
 /* A field that has moved between the product and its SKUs is not lost. */
 static void
-find_lost_fields(Proposal *proposal, int line, const char *owner, const char *noun,
-				 JsonbValue before, const JsonbValue *after,
-				 const JsonbValue *elsewhere)
+lose_fields(Proposal *proposal, int line, const Sku *owner, const char *noun,
+			JsonbValue lost, JsonbValue elsewhere)
 {
-	JsonbValue kept;
-
-	foreach_field(field, before)
-		if (!jv_field_len(after, JV_BYTES(&field.name), &kept) &&
-			!jv_field_len(elsewhere, JV_BYTES(&field.name), &kept))
+	foreach_field(field, lost)
+		if (!jv_has_field(&elsewhere, jv_cstring(&field.name)))
 			lose(proposal, line, owner,
 				 psprintf("%s %s, which was %s", noun, jv_describe(&field.name),
 						  jv_describe(&field.value)));
 }
 
+static JsonbValue
+lacking(JsonbValue before, const JsonbValue *after)
+{
+	before = jv_copy_level(&before);
+	jv_remove_fields(&before, after);
+	return before;
+}
+
 /* A code that becomes the id is not lost, nor is a sale that becomes the price. */
 static void
-find_sku_losses(Proposal *proposal, int index, JsonbValue *sku)
+find_sku_losses(Proposal *proposal, int line, const Sku *stored, const JsonbValue *sku)
 {
-	const Sku *stored = proposal->matches[index];
-	JsonbValue before = jv_copy_level(&stored->whole);
-	int line = draft_note(&proposal->draft, index).line;
-	JsonbValue attrs;
-	JsonbValue code;
+	JsonbValue lost = stored->whole;
+	JsonbValue attrs = value_of(sku, "attrs");
 
-	sku_undo_sale(&before);
-	jv_remove(&before, STATE_FIELD);
-	jv_remove(&before, "stock");
-	jv_remove(&before, "status");
+	sku_undo_sale(&lost);
+	lost = lacking(lost, sku);
+	jv_remove(&lost, STATE_FIELD);
+	jv_remove(&lost, "stock");
+	jv_remove(&lost, "status");
 	if (jv_has_field(sku, "compare_at_price"))
-		jv_remove(&before, SALE_WINDOW_FIELD);
+		jv_remove(&lost, SALE_WINDOW_FIELD);
 	if (jv_has_field(sku, SALE_WINDOW_FIELD))
-		jv_remove(&before, "compare_at_price");
-	if (jv_field(&before, "merchant_sku", &code) &&
-		jv_equal(&code, jv_edit_field(sku, "sku_id")))
-		jv_remove(&before, "merchant_sku");
-	find_lost_fields(proposal, line, sku_name(stored), "field", before, sku,
-					 &proposal->draft.doc);
-
-	if (!jv_field(sku, "attrs", &attrs) || !jv_is_object(&attrs))
-		return;
-	attrs = attrs_under_our_names(attrs);
-	find_lost_fields(proposal, line, sku_name(stored), "attribute", stored->attrs,
-					 &attrs, &attrs);
+		jv_remove(&lost, "compare_at_price");
+	if (jv_has_field(&lost, "merchant_sku") &&
+		strcmp(value_text(&lost, "merchant_sku"), value_text(sku, "sku_id")) == 0)
+		jv_remove(&lost, "merchant_sku");
+	lose_fields(proposal, line, stored, "field", lost, proposal->draft.doc);
+	if (jv_is_object(&attrs) && !jv_same_bytes(&attrs, &stored->attrs))
+		lose_fields(proposal, line, stored, "attribute", stored->attrs,
+					attrs_under_our_names(attrs));
 }
 
 void
 proposal_find_losses(Proposal *proposal)
 {
 	Draft *draft = &proposal->draft;
+	JsonbValue skus = value_of(&draft->doc, "skus");
 	bool *is_kept = palloc0(proposal->stored.count * sizeof(bool));
 
-	if (draft_count(draft) == 0)
+	if (jv_length(&skus) == 0)
 		return;
-	find_lost_fields(proposal, draft->line, "the product", "field", proposal->before,
-					 &draft->doc, draft_sku(draft, 0));
-	for (int i = 0; i < draft_count(draft); i++)
-		if (proposal->matches[i] != NULL)
-		{
-			is_kept[proposal->matches[i] - proposal->stored.skus] = true;
-			find_sku_losses(proposal, i, draft_sku(draft, i));
-		}
+	lose_fields(proposal, draft->line, NULL, "field",
+				lacking(proposal->before, &draft->doc), jv_element(&skus, 0));
+	foreach_element(sku, skus)
+	{
+		const Sku *stored = proposal->matches[sku.index];
+
+		if (stored == NULL)
+			continue;
+		is_kept[stored - proposal->stored.skus] = true;
+		if (!jv_same_bytes(&sku.value, &stored->whole))
+			find_sku_losses(proposal, draft_note(draft, sku.index).line, stored,
+							&sku.value);
+	}
 	for (int i = 0; i < proposal->stored.count; i++)
 	{
 		const Sku *sku = &proposal->stored.skus[i];
 
-		if (is_kept[i])
-			continue;
-		proposal->removed_skus++;
-		lose(proposal, draft->line, "the product",
-			 sku->stock > 0 ?
-				 psprintf("%s, with a stock of %d", sku_name(sku), sku->stock) :
-				 sku_name(sku));
+		proposal->removed_skus += !is_kept[i];
+		if (!is_kept[i])
+			lose(proposal, draft->line, NULL,
+				 sku->stock > 0 ?
+					 psprintf("%s, with a stock of %d", name_of(sku), sku->stock) :
+					 name_of(sku));
 	}
 }
 
@@ -129,16 +134,16 @@ proposal_list_changes(const Proposal *proposal)
 	JsonbValue doc = jv_root(proposal->doc);
 	SkuList after = product_read_skus(&doc);
 
-	list_changed_fields(draft, draft->line, "the product", &proposal->before, doc);
+	list_changed_fields(draft, draft->line, name_of(NULL), &proposal->before, doc);
 	for (int i = 0; i < after.count; i++)
 	{
 		const Sku *sku = &after.skus[i];
 		const Sku *stored = proposal->matches[i];
 
 		if (stored != NULL)
-			list_changed_fields(draft, draft_note(draft, i).line, sku_name(sku),
+			list_changed_fields(draft, draft_note(draft, i).line, name_of(sku),
 								&stored->whole, sku->whole);
 		else
-			report_change(draft, draft_note(draft, i).line, "%s is new", sku_name(sku));
+			report_change(draft, draft_note(draft, i).line, "%s is new", name_of(sku));
 	}
 }

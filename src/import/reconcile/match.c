@@ -42,14 +42,15 @@ match_by_field(Proposal *proposal, const char *field)
 
 		*place = *place == 0 ? i + 1 : SEVERAL_SKUS;
 	}
-	for (int i = 0; i < draft_count(&proposal->draft); i++)
+	foreach_element(sku, *draft_skus(&proposal->draft))
 	{
-		char *code = value_text(draft_sku(&proposal->draft, i), "sku_id");
+		char *code = value_text(&sku.value, "sku_id");
 		int place = *code != '\0' ? string_map_get(places, code) : 0;
+		const Sku **match = &proposal->matches[sku.index];
 
-		if (place > 0 && proposal->matches[i] == NULL)
-			proposal->matches[i] = &proposal->stored.skus[place - 1];
-		has_all &= proposal->matches[i] != NULL;
+		if (place > 0 && *match == NULL)
+			*match = &proposal->stored.skus[place - 1];
+		has_all &= *match != NULL;
 	}
 	return has_all;
 }

@@ -6,6 +6,7 @@
 
 #include "utils/memutils.h"
 
+#include "document/state.h"
 #include "import/reconcile/reconcile.h"
 
 /* Checking stops at the first problem, so each SKU is checked alone to find its own. */
@@ -55,6 +56,18 @@ check_draft(Import *import, Draft *draft, const JsonbValue *stored)
 	return draft->faulty ? NULL : doc;
 }
 
+/* Most of a file that is imported again says what is stored, which needs no check. */
+static bool
+says_the_same(const Proposal *proposal, Jsonb *stored)
+{
+	JsonbValue known;
+
+	if (stored == NULL || is_merge(proposal->import))
+		return false;
+	known = jv_root(product_without_state(stored));
+	return jv_equal(&proposal->draft.doc, &known);
+}
+
 Proposal *
 proposal_make(Import *import, const Draft *draft, Jsonb *stored)
 {
@@ -92,7 +105,10 @@ proposal_make(Import *import, const Draft *draft, Jsonb *stored)
 	if (!copy->faulty)
 		proposal_settle_quantities(proposal);
 	if (!copy->faulty)
-		proposal->doc = check_draft(import, copy, stored ? &proposal->before : NULL);
+		proposal->doc =
+			says_the_same(proposal, stored) ?
+				stored :
+				check_draft(import, copy, stored ? &proposal->before : NULL);
 	if (proposal->doc != NULL && proposal->lacks_stock)
 		mapping_refuse_silence(&import->file.mapping);
 	return proposal;

@@ -224,7 +224,8 @@ settle_given(Subject *sku, const JsonbValue *stock)
 		import->kept_stock = true;
 		import->kept_other_stock |= units != stored_quantity(sku);
 		units = stored_quantity(sku);
-		set_stock(sku, sku->stored->stock);
+		if (number_to_stock(stock) != sku->stored->stock)
+			set_stock(sku, sku->stored->stock);
 	}
 	else if (is_by_location(import, stock) && is_live && replaces)
 		sku_fault(
