@@ -144,3 +144,18 @@ SELECT id FROM find('products', '{}', '{"skus.price": 1}', 3);
 RESET ROLE;
 DROP OWNED BY regress_reader;
 DROP ROLE regress_reader;
+
+-- A word and its plural are in the same products, and are not counted twice.
+SELECT create_catalog('coats');
+INSERT INTO coats (doc)
+SELECT document('c' || n, variant('black/m', 1))
+       || CASE WHEN n % 4 = 0 THEN '{"name": "Coat", "category": "coats"}' ELSE '{}'::jsonb END
+FROM generate_series(1, 400) n;
+ANALYZE coats;
+CREATE FUNCTION plan_of(query text, OUT plan jsonb) LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO plan;
+END
+$$;
+SELECT plan_of($$SELECT FROM coats WHERE search_keys @> 'coat | coats'::tsquery$$)
+       #> '{0,Plan,Plan Rows}' AS rows;

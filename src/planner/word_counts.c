@@ -5,6 +5,8 @@
  * Looking for words in the sample of keys would take longer than most searches do.  So
  * ANALYZE counts them, and we take them to be independent.  Words that go together are
  * then thought too rare, which leads to their index: the plan that is never far wrong.
+ * Alternatives are mostly forms of one word, as in a jacket of the category "jackets",
+ * so only the commonest counts.
  */
 #include "postgres.h"
 
@@ -79,12 +81,6 @@ word_counts_compute(VacAttrStats *stats, int slot, const Datum *sample, int nkey
 }
 
 static double
-share_of_either(double a, double b)
-{
-	return a + b - a * b;
-}
-
-static double
 share_of_entry(const AttStatsSlot *counts, Bytes wanted, bool as_prefix)
 {
 	double share = 0;
@@ -107,7 +103,7 @@ share_of_entry(const AttStatsSlot *counts, Bytes wanted, bool as_prefix)
 			entry.len = Min(entry.len, wanted.len);
 		if (entry_order(entry, wanted) != 0)
 			break;
-		share = share_of_either(share, counts->numbers[i]);
+		share += (1 - share) * counts->numbers[i];
 	}
 	return share;
 }
@@ -129,7 +125,7 @@ share_of_item(const AttStatsSlot *counts, TSQuery entries, const QueryItem *item
 	if (item->qoperator.oper == OP_NOT)
 		return 1 - right;
 	left = share_of_item(counts, entries, item + item->qoperator.left);
-	return item->qoperator.oper == OP_OR ? share_of_either(left, right) : left * right;
+	return item->qoperator.oper == OP_OR ? Max(left, right) : left * right;
 }
 
 double
