@@ -28,6 +28,7 @@ CREATE INDEX ON products (category, id) INCLUDE (brand);
 CREATE INDEX ON products (category, created_at);
 CREATE INDEX ON products USING gin (words);
 CREATE INDEX ON skus (sku_id);
+CREATE INDEX ON skus (product_id) INCLUDE (color, size, capacity, status, price);
 CREATE INDEX ON skus (color, size, status, price, product_id) INCLUDE (capacity);
 CREATE INDEX ON skus (price) INCLUDE (product_id);
 
