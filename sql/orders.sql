@@ -66,6 +66,16 @@ DELETE FROM products WHERE id = 'q';
 :answer place_order('products', 'o6', cart('p.a*2'));
 SELECT stock FROM set_stock('products', 'p', 'a', 2147483646);
 :answer cancel_order('products', 'o6');
+-- What the stock cannot show is kept, and sold first.
+SELECT stock, on_hand FROM stock_levels('products') WHERE (product_id, sku_id) = ('p', 'a');
+SELECT stock FROM increment_stock('products', 'p', 'a', 1);
+SELECT modified_count FROM update_one('products', '{"_id": "p"}', '{"$inc": {"skus.0.stock": -3}}');
+SELECT stock, on_hand FROM stock_levels('products') WHERE (product_id, sku_id) = ('p', 'a');
+:answer place_order('products', 'o7', cart('p.a*5'));
+SELECT stock FROM set_stock('products', 'p', 'a', 2147483647);
+:answer cancel_order('products', 'o7');
+SELECT stock FROM decrement_stock('products', 'p', 'a', 4);
+SELECT stock FROM decrement_stock('products', 'p', 'a', 4);
 
 -- Holds
 CALL stock_up('p', '{9}');

@@ -121,7 +121,8 @@ answer_row(const Feed *feed, FeedRow *row, const Sku *sku)
 
 	sku_units(sku, &units);
 	row->stock = sku->stock;
-	row->shortfall = units.tracked ? (int32) units_shortfall(&units) : 0;
+	row->shortfall =
+		units.tracked ? (int32) Min(units_shortfall(&units), MAX_STOCK) : 0;
 	row->held = units.held;
 	row->price = memcpy(MemoryContextAlloc(feed->memory, VARSIZE_ANY(sku->price)),
 						sku->price, VARSIZE_ANY(sku->price));

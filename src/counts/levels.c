@@ -43,15 +43,15 @@ return_sku(const Levels *levels, const char *product_id, const Sku *sku)
 	sku_units(sku, &units);
 	tuplestore_putvalues(
 		levels->result->setResult, levels->result->setDesc,
-		(Datum[]){CStringGetTextDatum(product_id),
-				  CStringGetTextDatum(jv_cstring(&sku->sku_id)),
-				  JsonbPGetDatum(jv_to_jsonb(&sku->attrs)), NumericGetDatum(sku->price),
-				  CStringGetTextDatum(status_name(sku->status)),
-				  Int32GetDatum(sku->stock), Int64GetDatum(units.held),
-				  Int64GetDatum(Max(units_on_hand(&units), 0)),
-				  Int32GetDatum(untracked ? 0 : units_shortfall(&units)),
-				  Int64GetDatum(units.unshipped), Int32GetDatum(units.backorder_limit),
-				  Int32GetDatum(units.safety_stock), units_by_location(levels, &units)},
+		(Datum[]){
+			CStringGetTextDatum(product_id),
+			CStringGetTextDatum(jv_cstring(&sku->sku_id)),
+			JsonbPGetDatum(jv_to_jsonb(&sku->attrs)), NumericGetDatum(sku->price),
+			CStringGetTextDatum(status_name(sku->status)), Int32GetDatum(sku->stock),
+			Int64GetDatum(units.held), Int64GetDatum(Max(units_on_hand(&units), 0)),
+			Int32GetDatum(untracked ? 0 : Min(units_shortfall(&units), MAX_STOCK)),
+			Int64GetDatum(units.unshipped), Int32GetDatum(units.backorder_limit),
+			Int32GetDatum(units.safety_stock), units_by_location(levels, &units)},
 		(bool[]){false, false, false, false, false, untracked, false, untracked, false,
 				 false, false, false, untracked});
 }

@@ -21,7 +21,7 @@ sku_can_sell(const Sku *sku, const Units *units, Stage to, int64 count)
 void
 sku_require_room(const Sku *sku, const Units *units, int64 count)
 {
-	if (units->tracked && count > MAX_STOCK - units_balance(units))
+	if (units->tracked && count > Max(MAX_STOCK - units_balance(units), 0))
 		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
 				errmsg("stock of SKU \"%.*s\" would exceed %d", JV_FORMAT(&sku->sku_id),
 					   MAX_STOCK),
@@ -30,8 +30,8 @@ sku_require_room(const Sku *sku, const Units *units, int64 count)
 }
 
 /*
- * Returns the SKU's index and its new units; or -1.  A shortfall is left to the slower
- * way, so that the new stock says all.
+ * Returns the SKU's index and its new units; or -1.  A shortfall or a surplus is left
+ * to the slower way, so that the new stock says all.
  */
 static int
 plan_move(const JsonbValue *product, const char *sku_id, int64 count, Units *units)
@@ -42,8 +42,8 @@ plan_move(const JsonbValue *product, const char *sku_id, int64 count, Units *uni
 	if (index < 0 || sku.stock == STOCK_UNTRACKED || count < -MAX_STOCK)
 		return -1;
 	sku_units(&sku, units);
-	if (count < 0 ? !sku_can_sell(&sku, units, STAGE_GONE, -count) :
-					units_shortfall(units) > 0)
+	if (units_balance(units) != sku.stock ||
+		(count < 0 && !sku_can_sell(&sku, units, STAGE_GONE, -count)))
 		return -1;
 	sku_require_room(&sku, units, count);
 	units_state(units, sku.stock + count);

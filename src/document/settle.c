@@ -213,6 +213,8 @@ follow_stock(JsonbValue *product, int index, int32 stock, const Sku *stored,
 		units.tracked = false;
 	else if (rule == ADD_TO_STOCK && units.tracked && stock > stored->stock)
 		units_move(&units, STAGE_GONE, STAGE_FREE, ANY_LOCATION, stock - stored->stock);
+	else if (rule == ADD_TO_STOCK && units.tracked)
+		sku_state_stock(stored, &units, units_stock(&units) + stock - stored->stock);
 	else
 		sku_state_stock(stored, &units, stock);
 
@@ -234,9 +236,8 @@ part_lineages(JsonbValue *product, const SkuList *given, const Sku **matches)
 			continue;
 		for (int j = 0; j < given->count; j++)
 			if (matches[j] == NULL && jv_equal(&lineage, &given->skus[j].sku_id))
-				product_set_lineage(
-					product, j,
-					*jv_edit_field(product_edit_state(product, j, NULL), "id"));
+				product_set_lineage(product, j,
+									jv_string(product_identify_sku(product, j, NULL)));
 	}
 }
 
@@ -263,7 +264,7 @@ product_settle(JsonbValue *product, const JsonbValue *stored, StockRule rule)
 
 	/* The product stays the same one, even if none of its SKUs does. */
 	if (kin != NULL && product_identity(product) == NULL)
-		product_edit_state(product, 0, kin);
+		product_identify_sku(product, 0, kin);
 
 	for (int i = 0; i < given.count; i++)
 	{
