@@ -23,16 +23,14 @@ static JsonbValue parse_value(JsonParser *parser);
 void
 json_start(JsonParser *parser, const char *text, int len, int line)
 {
-	*parser =
-		(JsonParser){.lex = compat_json_lexer(text, len), .lines_before = line - 1};
+	*parser = (JsonParser){.lex = compat_json_lexer(text, len, false),
+						   .lines_before = line - 1};
 	parser->error = json_lex(parser->lex);
 }
 
 void
 json_stop(JsonParser *parser)
 {
-	pfree(parser->lex->strval->data);
-	pfree(parser->lex->strval);
 	pfree(parser->lex);
 }
 
@@ -77,6 +75,22 @@ json_more(JsonParser *parser, JsonTokenType end)
 													  JSON_EXPECTED_OBJECT_NEXT);
 }
 
+/* A lexer that unescapes copies each string, so only a string with escapes gets one. */
+static JsonbValue
+unescape(JsonParser *parser, int len)
+{
+	JsonLexContext *lex = compat_json_lexer(parser->lex->token_start, len, true);
+	char *string;
+
+	if ((parser->error = json_lex(lex)) != JSON_SUCCESS)
+		fail(parser, parser->error);
+	string = pstrdup(lex->strval->data);
+	pfree(lex->strval->data);
+	pfree(lex->strval);
+	pfree(lex);
+	return jv_string(string);
+}
+
 static JsonbValue
 parse_scalar(JsonParser *parser)
 {
@@ -85,10 +99,10 @@ parse_scalar(JsonParser *parser)
 	int len = (int) (lex->token_terminator - lex->token_start);
 	JsonbValue value = jv_null();
 
-	if (token == JSON_TOKEN_STRING && lex->strval->len == len - 2)
+	if (token == JSON_TOKEN_STRING && memchr(lex->token_start, '\\', len) == NULL)
 		value = jv_string_len(lex->token_start + 1, len - 2);
 	else if (token == JSON_TOKEN_STRING)
-		value = jv_string(pstrdup(lex->strval->data));
+		value = unescape(parser, len);
 	else if (token == JSON_TOKEN_NUMBER)
 		value = jv_numeric_from(pnstrdup(lex->token_start, len));
 	else if (token == JSON_TOKEN_TRUE || token == JSON_TOKEN_FALSE)

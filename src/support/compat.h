@@ -41,11 +41,11 @@
 
 /* A lexer of UTF-8 that also decodes strings; needs common/jsonapi.h. */
 #if PG_VERSION_NUM >= 170000
-#define compat_json_lexer(text, len)                                                   \
-	makeJsonLexContextCstringLen(NULL, text, len, PG_UTF8, true)
+#define compat_json_lexer(text, len, unescapes)                                        \
+	makeJsonLexContextCstringLen(NULL, text, len, PG_UTF8, unescapes)
 #else
-#define compat_json_lexer(text, len)                                                   \
-	makeJsonLexContextCstringLen((char *) (text), len, PG_UTF8, true)
+#define compat_json_lexer(text, len, unescapes)                                        \
+	makeJsonLexContextCstringLen((char *) (text), len, PG_UTF8, unescapes)
 #endif
 
 #if PG_VERSION_NUM >= 170000

@@ -153,8 +153,7 @@ shared_codes_check_catalog(Import *import, List *drafts, const SkuList *stored)
 		{
 			char *code = value_text(&sku.value, "sku_id");
 
-			if (*code != '\0' && (*string_map_enter(seen, code))++ == 0 &&
-				string_map_get(import->codes->suspects, code) != REPORTED)
+			if (*code != '\0' && (*string_map_enter(seen, code))++ == 0)
 				codes = lappend(codes, copy_of(NewCode, {code}, draft,
 											   draft_note(draft, sku.index).line));
 		}
