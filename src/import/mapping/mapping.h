@@ -10,8 +10,8 @@
 #define SKU_STORE_MAPPING_H
 
 #include "formats/cell.h"
+#include "formats/csv.h"
 #include "formats/moment.h"
-#include "formats/sheet.h"
 #include "import/draft/draft.h"
 #include "import/draft/naming.h"
 #include "import/mapping/format.h"
@@ -155,7 +155,7 @@ extern const char *level_attr_within(const char *name); /* or NULL */
 
 /* detect.c */
 extern const Format *detect_format(const Wishes *wishes, Column *root, bool is_json);
-extern int detect_header(const CsvRow *row, const void *wishes); /* a HeaderScore */
+extern CsvReader detect_header(FileText text, const Wishes *wishes);
 
 /* decide.c, doubt_identity.c, confirm.c, refuse.c */
 extern void mapping_by_names(Mapping *mapping, Column *root);

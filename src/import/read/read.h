@@ -72,6 +72,18 @@ typedef struct RowLayout
 	void (*survey)(Aliases *aliases, const Record *row);
 } RowLayout;
 
+/* One pass notes where a sheet's rows are, and then each product's are read again. */
+typedef struct Sheet
+{
+	CsvReader body; /* at the first row below the header */
+	const RowLayout *layout;
+	Places places;
+	Aliases aliases;
+	int fewest_cells;		/* in any row */
+	StringMap *folded_keys; /* to the line where each first appears */
+	StringInfo last_key;
+} Sheet;
+
 extern const RowLayout rows_layout;
 extern const RowLayout feed_layout;
 extern const RowLayout shopify_layout;
@@ -88,6 +100,11 @@ extern const RowLayout magento_layout;
 /* json.c, sheet.c: these decide the mapping first */
 extern void json_read(Reading *reading);
 extern void sheet_read(Reading *reading);
+
+/* sheet_index.c */
+extern Sheet sheet_index(Reading *reading, CsvReader body, const RowLayout *layout);
+extern const char *sheet_key(const Sheet *sheet, const Record *row);
+extern int64 sheet_row_at(const Sheet *sheet, const FilePlace *place, CsvRow *row);
 
 /* json_product.c: turns the draft's document from the file's shape into ours */
 extern void json_product_shape(Mapping *mapping, Draft *draft);

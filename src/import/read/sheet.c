@@ -4,10 +4,12 @@
  */
 #include "postgres.h"
 
-#include "common/hashfn.h"
 #include "utils/memutils.h"
 
 #include "import/read/read.h"
+
+#define MAX_GATHERED_ROWS 10000
+#define MAX_GATHERED_CELLS 500000
 
 static const RowLayout *const layouts[] = {[LAYOUT_ROWS] = &rows_layout,
 										   [LAYOUT_FEED] = &feed_layout,
@@ -15,144 +17,86 @@ static const RowLayout *const layouts[] = {[LAYOUT_ROWS] = &rows_layout,
 										   [LAYOUT_WOOCOMMERCE] = &woocommerce_layout,
 										   [LAYOUT_MAGENTO] = &magento_layout};
 
-typedef struct Sheet
+static void
+check_count(int line, int count, int limit, const char *things)
 {
-	Table table;
-	const RowLayout *layout;
-	Aliases aliases;
-	StringMap *folded_keys; /* to the line where each first appears */
-	StringInfo last_key;
-} Sheet;
-
-static const char *
-key_of(const Sheet *sheet, const Record *row)
-{
-	const char *id = record_text(row, ROLE_ID);
-
-	if (sheet->layout->key != NULL)
-		return sheet->layout->key(&sheet->aliases, row);
-	return cell_is_nothing(id) &&
-				   column_has_word(level_use(row->level, ROLE_ID)->column, "parent") ?
-			   "" :
-			   id;
+	if (count > limit)
+		refuse_size("Check that the column of product ids is the right one.",
+					"the product on line %d of the file has more than %d %s", line,
+					limit, things);
 }
 
-/* A blank parent or code is no such sign: that row is a product by itself. */
+static Record *
+gather_rows(const Sheet *sheet, const FilePlace *place, Record blank, int *nrows)
+{
+	int64 bytes = 0;
+	int cells = 0;
+	Record *rows;
+
+	*nrows = 1;
+	for (const FilePlace *next = place; (next = places_next(&sheet->places, next));)
+		check_count(place->line, ++*nrows, MAX_GATHERED_ROWS, "rows");
+	rows = palloc(*nrows * sizeof(Record));
+	for (Record *row = rows; place != NULL;
+		 row++, place = places_next(&sheet->places, place))
+	{
+		*row = blank;
+		row->line = place->line;
+		bytes += sheet_row_at(sheet, place, &row->row);
+
+		/* In a document, each cell that is filled repeats the name of its column. */
+		foreach_ptr(Column, column, row->level->columns)
+			if (*row_cell(&row->row, column->index) != '\0')
+				bytes += (int64) strlen(column->name);
+		check_count(rows->line, cells += list_length(row->row.cells),
+					MAX_GATHERED_CELLS, "cells");
+		text_check_size(rows->line, bytes);
+	}
+	return rows;
+}
+
+/* Has it values, and only of up to that many digits? */
 static bool
-continues_product(const Record *row)
+has_only_digits(const Column *column, size_t most)
 {
-	const Use *id = level_use(row->level, ROLE_ID);
-	const Use *code = level_use(row->level, ROLE_CODE);
-
-	return id != NULL && *record_text(row, ROLE_ID) == '\0' &&
-		   (code == NULL || code->column != id->column) &&
-		   !column_has_word(id->column, "parent") &&
-		   *record_cell(row, level_field(row->level, "name")) == '\0' &&
-		   (*record_text(row, ROLE_CODE) ||
-			*record_text(row, row->level->uses[ROLE_ATTR] ? ROLE_ATTR : ROLE_PRICE) ||
-			*record_text(row, ROLE_LOCATION));
+	foreach_ptr(char, sample, column->samples)
+		if (sample[strspn(sample, "0123456789")] != '\0' || strlen(sample) > most)
+			return false;
+	return column->samples != NIL;
 }
 
-/* A slip of the hand would part a product's rows. */
-static void
-warn_of_similar_key(Sheet *sheet, const Record *row, const char *key)
+/* Blank cells past the header pass if every row has them, unless 9,50 may be why. */
+static bool
+is_shifted(const Sheet *sheet, const Record *row, const Use *price)
 {
-	char *folded = name_fold(key);
-	size_t len = strlen(folded);
-	int *line =
-		string_map_enter(sheet->folded_keys,
-						 pnstrdup(folded, len - (len > 0 && folded[len - 1] == '.')));
+	List *columns = row->level->columns;
+	const Column *last = llast(columns);
+	int count = list_length(row->row.cells);
 
-	if (*line == 0)
-		*line = row->line;
-	else
-		report_warning(
-			row->level->mapping->report, row->line, key,
-			"the id differs from that on line %d only in letter case, width or a final point, but is another product",
-			*line);
-}
-
-static void
-add_row(Sheet *sheet, const Record *row)
-{
-	Mapping *mapping = row->level->mapping;
-	StringInfo key = sheet->last_key;
-	const FilePlace *previous;
-	uint32 hash = 0; /* of what tells a product's rows apart */
-
-	for (Role role = ROLE_PRICE; role <= ROLE_FIELD; role++)
-		foreach_ptr(Use, use, row->level->uses[role])
-			if (role == ROLE_ATTR || role == ROLE_LOCATION)
-				hash = hash_combine(hash, string_hash(record_cell(row, use), INT_MAX));
-			else if (role <= ROLE_STOCK || role == ROLE_SALE_PRICE ||
-					 use->spec->type == AS_MONEY)
-				amount_observe(&mapping->amounts, cell_text(record_cell(row, use)));
-
-	if (key->len > 0 && sheet->layout == &rows_layout && continues_product(row))
-		record_once(row,
-					"a row with neither id nor name belongs to the product above it");
-	else
-	{
-		resetStringInfo(key);
-		appendStringInfoString(key, key_of(sheet, row));
-	}
-	previous = table_add_row(&sheet->table, &row->row, key->data, hash >> 1);
-	if (previous == NULL && key->len > 0 && key->len <= MAX_ID_BYTES)
-		warn_of_similar_key(sheet, row, key->data);
-	if (previous != NULL && sheet->layout == &rows_layout &&
-		previous->hash == hash >> 1)
-	{
-		mapping->twins++;
-		table_compare(&sheet->table, previous, &row->row);
-	}
-}
-
-static Sheet
-index_rows(Reading *reading, CsvReader body)
-{
-	Record row = {reading->mapping.top};
-	Sheet sheet = {{body, row.level->columns, places_create(), MAX_COLUMNS},
-				   layouts[reading->mapping.format->layout],
-				   aliases_create(),
-				   string_map_create(),
-				   makeStringInfo()};
-	MemoryContext caller = MemoryContextSwitchTo(reading->scratch);
-
-	for (; sheet.layout->survey != NULL && sheet_read_row(&body, &row.row);
-		 MemoryContextReset(reading->scratch))
-		sheet.layout->survey(&sheet.aliases, &row);
-	for (body = sheet.table.body; sheet_read_row(&body, &row.row);
-		 MemoryContextReset(reading->scratch))
-	{
-		const char *key = key_of(&sheet, &row);
-
-		row.line = row.row.line;
-		if (sheet.table.places.count > 0 &&
-			sheet_row_is_totals(body, &row.row,
-								*key ? key : record_code(&row, ROLE_CODE)))
-			report_warning(reading->mapping.report, row.line, NULL,
-						   "the row of totals was left out");
-		else
-			add_row(&sheet, &row);
-	}
-	MemoryContextSwitchTo(caller);
-	return sheet;
+	for (int i = last->index + 1; i < count; i++)
+		if (*row_cell(&row->row, i) != '\0' || count > sheet->fewest_cells)
+			return true;
+	return (count > list_length(columns) ||
+			(*last->name == '\0' && *row_cell(&row->row, last->index) != '\0')) &&
+		   sheet->body.separator == ',' && price != NULL && price->column != last &&
+		   has_only_digits(price->column, SIZE_MAX) &&
+		   has_only_digits(list_nth(columns, price->column->index + 1), 2);
 }
 
 /* A row that is cut short would seem to have no stock. */
 static void
-check_width(const Table *table, const Record *row)
+check_width(const Sheet *sheet, const Record *row)
 {
 	const Use *price = level_use(row->level, ROLE_PRICE);
 	const Use *stock = level_use(row->level, ROLE_STOCK);
 	int count = list_length(row->row.cells);
-	int width = list_length(table->columns); /* with a last one that has no name */
-	bool is_shifted = table_is_shifted(table, &row->row, price ? price->column : NULL);
+	int width = list_length(row->level->columns); /* with a last one that has no name */
+	bool shifted = is_shifted(sheet, row, price);
 
-	if (is_shifted || (price != NULL && count <= price->column->index) ||
+	if (shifted || (price != NULL && count <= price->column->index) ||
 		(stock != NULL && count <= stock->column->index))
 		record_fault(
-			row, is_shifted ? "A cell that contains the separator needs quotes." : NULL,
+			row, shifted ? "A cell that contains the separator needs quotes." : NULL,
 			"the row has %d cells, and the header has %d", count,
 			width - (count == width));
 	else if (count < width)
@@ -164,20 +108,17 @@ check_width(const Table *table, const Record *row)
 static void
 read_product(Reading *reading, const Sheet *sheet, const FilePlace *first)
 {
-	int nrows;
-	CsvRow *cells = table_gather(&sheet->table, first, &nrows);
-	Record *rows = palloc(nrows * sizeof(Record));
 	Draft draft = {reading->mapping.report, first->line, NULL, jv_object()};
-	const char *key;
+	int nrows;
+	Record *rows =
+		gather_rows(sheet, first, (Record){reading->mapping.top, &draft}, &nrows);
+	const char *key = sheet_key(sheet, rows);
 
-	for (int i = 0; i < nrows; i++)
-		rows[i] = (Record){reading->mapping.top, &draft, cells[i].line, cells[i]};
-	key = key_of(sheet, rows);
 	draft.id = *key != '\0' ? key : NULL;
 	jv_set(&draft.doc, "_id", jv_string(key));
 	jv_set(&draft.doc, "skus", jv_array());
 	for (int i = 0; i < nrows; i++)
-		check_width(&sheet->table, &rows[i]);
+		check_width(sheet, &rows[i]);
 	if (draft.faulty || sheet->layout->build(&draft, rows, nrows))
 		reading->take(reading->taker, &draft);
 }
@@ -186,8 +127,7 @@ void
 sheet_read(Reading *reading)
 {
 	Mapping *mapping = &reading->mapping;
-	CsvReader body = sheet_find_header(reading->text, mapping->wishes->format,
-									   detect_header, mapping->wishes);
+	CsvReader body = detect_header(reading->text, mapping->wishes);
 	MemoryContext caller = CurrentMemoryContext;
 	MemoryContext memory =
 		AllocSetContextCreate(caller, "rows", ALLOCSET_DEFAULT_SIZES);
@@ -204,17 +144,16 @@ sheet_read(Reading *reading)
 	if (body.separator == ',')
 		mapping->amounts.usual_mark = '.';
 	MemoryContextSwitchTo(memory);
-	sheet = index_rows(reading, body);
+	sheet = sheet_index(reading, body, layouts[mapping->format->layout]);
 	if (mapping_doubt_key(mapping))
-		sheet = index_rows(reading, body);
+		sheet = sheet_index(reading, body, sheet.layout);
 	MemoryContextSwitchTo(caller);
 	mapping_confirm(mapping);
 
 	MemoryContextSwitchTo(reading->scratch);
-	for (int i = 0; i < sheet.table.places.count;
-		 i++, MemoryContextReset(reading->scratch))
-		if (sheet.table.places.all[i].is_first)
-			read_product(reading, &sheet, &sheet.table.places.all[i]);
+	for (int i = 0; i < sheet.places.count; i++, MemoryContextReset(reading->scratch))
+		if (sheet.places.all[i].is_first)
+			read_product(reading, &sheet, &sheet.places.all[i]);
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(memory);
 }
