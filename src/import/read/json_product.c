@@ -106,7 +106,8 @@ static void
 keep_only_sku(Record *record)
 {
 	Draft *draft = record->draft;
-	bool counts = record->level->mapping->wishes->counts;
+	const Mapping *mapping = record->level->mapping;
+	bool counts = mapping->wishes->counts;
 	JsonbValue product = draft->doc;
 
 	draft->doc = jv_object();
@@ -115,7 +116,8 @@ keep_only_sku(Record *record)
 	{
 		char *name = jv_cstring(&field.name);
 
-		if (name_is_among("name|title|description|brand|category|tags|images", name))
+		if (mapping->by_code &&
+			name_is_among("name|title|description|brand|category|tags|images", name))
 			record_once(record, "\"%s\" was left out, because the file %s", name,
 						counts ? "is a count" : "names only SKUs");
 		else if (!counts && !name_is_among(PRODUCT_FIELDS "|" SKU_FIELDS, name))
