@@ -23,18 +23,20 @@ import statements_sql
 from dataset import UNKIND_SHAPES, USUAL, Dataset, Shape
 from measure import Bench, progress
 from meilisearch import Meilisearch
-from peers import DRIVER, ROOT, Locations, Mongo, Peer, Postgres, Release, SkuStore
+from peers import (
+    DRIVER, ROOT, Locations, Mongo, Peer, Postgres, Release, SkuStore, Upgraded
+)
 from results import Results
 from workloads import CHECKOUT, FEED, GET, LAST_UNIT, SALES, SEARCHES, TYPED, WORKLOADS
 
 PEERS = (
-    "sku_store", "ledger", "locations", "wordless", "mongodb", "standalone", "jsonb",
+    "sku_store", "ledger", "locations", "upgraded", "mongodb", "standalone", "jsonb",
     "tables", "meilisearch",
 )
 UNKIND = (*(shape.name for shape in UNKIND_SHAPES), "beside", "notify", "sales")
 UNKIND_WORK = ("get", "cheapest", "combination", "decrement")
 WORK_UNDER_SALES = ("cheapest", "listing", "combination")
-MOST_UNKIND_REPEATS = 3
+MOST_REPEATS_UNDER_SALES = 3
 GROWTH_WORK = ("get", "cheapest", "newest", "search", *TYPED, "decrement")
 TABLE = r"(?:^\|[^\n]*\n)+"
 
@@ -92,8 +94,10 @@ def start_meilisearch(
 
 
 def start_peer(name: str, args: argparse.Namespace, directory: Path) -> Peer | None:
-    if name in ("sku_store", "ledger", "wordless"):
+    if name in ("sku_store", "ledger"):
         return SkuStore(name, args.memory_mb)
+    if name == "upgraded":
+        return Upgraded(name, args.memory_mb)
     if name == "locations":
         return Locations(name, args.memory_mb)
     if name == args.release:
@@ -129,13 +133,13 @@ def loaded(
         progress(f"{shape.title}: generating {data.count:,}")
         data.write()
     bench = Bench(results, peers, data, args.seconds, args.repeats)
-    bench.load(args.load_repeats if shape == USUAL else 1, args.part_mb << 20)
+    bench.load(args.load_repeats, args.part_mb << 20)
     return bench
 
 
 def measure_under_sales(bench: Bench, args: argparse.Namespace) -> None:
     searches = [WORKLOADS[name] for name in WORK_UNDER_SALES]
-    bench = replace(bench, repeats=min(bench.repeats, MOST_UNKIND_REPEATS))
+    bench = replace(bench, repeats=min(bench.repeats, MOST_REPEATS_UNDER_SALES))
     if "beside" in args.unkind:
         bench.run_beside_sales(searches)
     for peer in bench.peers:
@@ -189,6 +193,7 @@ def measure_all(args: argparse.Namespace, results: Results, stack: ExitStack) ->
         raise SystemExit("there is no peer to measure")
     results.heading = heading(args, peers)
     results.peers = [peer.name for peer in peers]
+    results.release = args.release
 
     measure_usual(loaded(args, results, peers, USUAL, args.products), args)
     peers = [peer for peer in peers if GET.name in peer.work]
@@ -196,7 +201,6 @@ def measure_all(args: argparse.Namespace, results: Results, stack: ExitStack) ->
         if shape.name in args.unkind and peers:
             bench = loaded(args, results, peers, shape, args.products)
             bench.seconds /= 2
-            bench.repeats = min(bench.repeats, MOST_UNKIND_REPEATS)
             with bench.stock_checked():
                 for name in UNKIND_WORK:
                     bench.run(shape.title, WORKLOADS[name])

@@ -204,7 +204,7 @@ class Postgres(Peer):
 
 
 class SkuStore(Postgres):
-    """The peers "ledger", with that on, and "wordless", without text_fields, write."""
+    """The peer "ledger", with that on, only writes."""
 
     def __init__(self, name: str, memory_mb: int) -> None:
         super().__init__(name, statements_sql.for_sku_store(), memory_mb)
@@ -212,9 +212,6 @@ class SkuStore(Postgres):
         if name == "ledger":
             self.options["ledger"] = True
             self.keep_only("decrement", "order", "hold", "confirm", "ship", "feed")
-        if name == "wordless":
-            self.options["text_fields"] = []
-            self.keep_only("decrement", "order", "last", "feed")
         self.sql("CREATE EXTENSION sku_store;" + vocabulary_sql())
 
     def configure(self, **options: object) -> None:
@@ -270,8 +267,18 @@ class Locations(SkuStore):
         super().settle()
 
 
-class Release(SkuStore):
-    """An earlier version from the git history, as its own benchmark set it up."""
+class Upgraded(SkuStore):
+    """With the options and the work of 1.1's benchmark, as an upgrade keeps them."""
+
+    def __init__(self, name: str, memory_mb: int) -> None:
+        super().__init__(name, memory_mb)
+        self.options["text_fields"] = ["name", "brand"]
+        for work in (*TYPED, "hold", "confirm", "ship"):
+            del self.work[work]
+
+
+class Release(Upgraded):
+    """An earlier version from the git history."""
 
     def __init__(self, version: str, memory_mb: int) -> None:
         releases = (ROOT / "test" / "upgrade" / "releases").read_text().splitlines()
@@ -283,9 +290,6 @@ class Release(SkuStore):
         files = subprocess.check_output(["git", "archive", commits[version]], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=files, cwd=self.sources, check=True)
         super().__init__(version, memory_mb)
-        self.options["text_fields"] = ["name", "brand"]
-        for work in (*TYPED, "hold", "confirm", "ship"):
-            del self.work[work]
 
     def begin_shipping(self) -> None:
         pass

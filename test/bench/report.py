@@ -1,5 +1,6 @@
 """Turns results into Markdown tables."""
 
+import itertools
 from collections.abc import Iterable
 
 from dataset import USUAL
@@ -12,6 +13,7 @@ OTHER_MEASURES = {
     "hot share": "HOT share of sales, %",
     "wal": "WAL per sale without full-page images, bytes",
 }
+NOTABLE_LOSS = 0.85
 HEADLINES = (
     "decrement", "hot", "order", "feed", "cheapest", "search", "listing", "rare", "day"
 )
@@ -86,6 +88,17 @@ def ratios_table(results: Results) -> str:
     return table(["", *peers], rows)
 
 
+def losses_table(results: Results, cases: Iterable[str], release: str) -> str:
+    """The figures of every case that fall behind the release's."""
+    peers = ("sku_store", "upgraded")
+    rows = []
+    for case, (measure, title) in itertools.product(cases, measure_titles().items()):
+        shares = [results.speedup(case, measure, release, own) for own in peers]
+        if any(share and share < NOTABLE_LOSS for share in shares):
+            rows.append([f"{case}: {title}", *(number(s) if s else "" for s in shares)])
+    return table(["", *peers], rows)
+
+
 def headlines(results: Results) -> str:
     """The README's table."""
     rows = (
@@ -106,6 +119,10 @@ def markdown(results: Results) -> str:
     parts = [
         results.heading + "\n",
         titled("Times as fast as each peer", ratios_table(results)),
+        results.release and titled(
+            f"Less than {NOTABLE_LOSS} times as good as {results.release}",
+            losses_table(results, cases, results.release),
+        ),
         *(titled(case, figures_table(results, case)) for case in cases),
         titled("Checks", "".join(f"- {check}\n" for check in results.checks)),
     ]

@@ -13,6 +13,7 @@ RIVALS = ("mongodb", "jsonb", "tables")
 class Results:
     heading: str = ""
     peers: list[str] = field(default_factory=list)
+    release: str | None = None
     # The repeats of each (case, measure, peer).  A measure is a workload's name (calls
     # a second if it has several clients, else time), or another figure's.
     samples: dict[tuple[str, str, str], list[float]] = field(
@@ -27,11 +28,14 @@ class Results:
         values = self.samples.get((case, measure, peer))
         return statistics.median(values) if values else None
 
-    def speedup(self, case: str, work: str, peer: str) -> float | None:
-        """How many times as fast as the peer sku_store was, repeat by repeat."""
-        ours = self.samples.get((case, work, "sku_store"))
-        theirs = self.samples.get((case, work, peer))
+    def speedup(
+        self, case: str, measure: str, peer: str, own: str = "sku_store"
+    ) -> float | None:
+        """How many times as fast, or as small, as the peer's, repeat by repeat."""
+        ours = self.samples.get((case, measure, own))
+        theirs = self.samples.get((case, measure, peer))
         if not ours or not theirs:
             return None
         ratio = statistics.median(a / b for a, b in zip(ours, theirs))
-        return ratio if WORKLOADS[work].clients > 1 else 1 / ratio
+        is_rate = measure in WORKLOADS and WORKLOADS[measure].clients > 1
+        return ratio if is_rate or measure == "hot share" else 1 / ratio
