@@ -36,7 +36,7 @@ lose_fields(Proposal *proposal, int line, const Sku *owner, const char *noun,
 			JsonbValue lost, JsonbValue elsewhere)
 {
 	foreach_field(field, lost)
-		if (!jv_has_field(&elsewhere, jv_cstring(&field.name)))
+		if (!jv_field_len(&elsewhere, JV_BYTES(&field.name), &(JsonbValue){0}))
 			lose(proposal, line, owner,
 				 psprintf("%s %s, which was %s", noun, jv_describe(&field.name),
 						  jv_describe(&field.value)));
@@ -70,9 +70,8 @@ find_sku_losses(Proposal *proposal, int line, const Sku *stored, const JsonbValu
 		strcmp(value_text(&lost, "merchant_sku"), value_text(sku, "sku_id")) == 0)
 		jv_remove(&lost, "merchant_sku");
 	lose_fields(proposal, line, stored, "field", lost, proposal->draft.doc);
-	if (jv_is_object(&attrs) && !jv_same_bytes(&attrs, &stored->attrs))
-		lose_fields(proposal, line, stored, "attribute", stored->attrs,
-					attrs_under_our_names(attrs));
+	if (jv_is_object(&attrs))
+		lose_fields(proposal, line, stored, "attribute", stored->attrs, attrs);
 }
 
 void

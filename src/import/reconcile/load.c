@@ -75,6 +75,29 @@ find_stored(Batch *batch)
 	return returned_ids(statement_search_latest(sql, &args));
 }
 
+/* Without the lock, it fails if that is needed, and has then reported nothing. */
+static bool
+revise(Batch *batch, const Draft *draft, const StoredProduct *stored, bool is_locked)
+{
+	Import *import = batch->import;
+	MemoryContext caller = MemoryContextSwitchTo(batch->product_memory);
+	Proposal *proposal = proposal_make(import, draft, stored->doc);
+	bool lacks_tallies = proposal->has_counts && !is_locked;
+	bool writes;
+
+	if (!lacks_tallies)
+		proposal_apply_counts(proposal);
+	writes = proposal->doc != NULL &&
+			 (lacks_tallies || proposal_outcome(proposal) == PUT_UPDATED);
+	if (is_locked || !writes)
+		proposal_report(proposal);
+	if (is_locked && writes && is_writing(import))
+		catalog_write_product(import->catalog, draft->id, stored, proposal->doc);
+	MemoryContextSwitchTo(caller);
+	MemoryContextReset(batch->product_memory);
+	return is_locked || !writes;
+}
+
 static void
 revise_locked(Batch *batch)
 {
@@ -82,56 +105,16 @@ revise_locked(Batch *batch)
 	MemoryContext caller = MemoryContextSwitchTo(batch->locked_memory);
 	List *ids = NIL;
 
-	if (batch->locked != NIL && import->wishes.counts)
-	{
-		foreach_ptr(Draft, draft, batch->drafts)
-			ids = lappend(ids, (char *) draft->id);
-		stocktake_read(import->stocktake, ids);
-	}
-	MemoryContextSwitchTo(batch->product_memory);
 	foreach_ptr(Locked, locked, batch->locked)
-	{
-		Proposal *proposal = proposal_make(import, locked->draft, locked->stored.doc);
-
-		proposal_apply_counts(proposal);
-		proposal_report(proposal);
-		if (proposal->doc && proposal_outcome(proposal) == PUT_UPDATED &&
-			is_writing(import))
-			catalog_write_product(import->catalog, locked->draft->id, &locked->stored,
-								  proposal->doc);
-		MemoryContextReset(batch->product_memory);
-	}
+		ids = lappend(ids, (char *) locked->draft->id);
+	if (ids != NIL)
+		stocktake_read(import->stocktake, ids);
+	foreach_ptr(Locked, locked, batch->locked)
+		(void) revise(batch, locked->draft, &locked->stored, true);
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(batch->locked_memory);
 	batch->locked = NIL;
 	import->stocktake->tallies = NULL;
-}
-
-/* Reports the product, if it is faulty or unchanged without a lock. */
-static bool
-needs_no_lock(Batch *batch, const Draft *draft)
-{
-	Import *import = batch->import;
-	MemoryContext caller = MemoryContextSwitchTo(batch->product_memory);
-	StoredProduct stored;
-	bool is_done = false;
-
-	if (catalog_read_product(import->catalog, draft->id, &stored))
-	{
-		Proposal *proposal = proposal_make(import, draft, stored.doc);
-
-		if (!proposal->has_counts)
-			proposal_apply_counts(proposal);
-		is_done =
-			proposal->doc == NULL ||
-			(!proposal->has_counts &&
-			 (!is_writing(import) || proposal_outcome(proposal) == PUT_UNCHANGED));
-		if (is_done)
-			proposal_report(proposal);
-	}
-	MemoryContextSwitchTo(caller);
-	MemoryContextReset(batch->product_memory);
-	return is_done;
 }
 
 /* False if it is not stored after all.  An import that writes nothing only reads it. */
@@ -139,18 +122,20 @@ static bool
 load_stored(Batch *batch, const Draft *draft)
 {
 	Import *import = batch->import;
-	MemoryContext caller;
+	MemoryContext caller = MemoryContextSwitchTo(batch->locked_memory);
 	StoredProduct stored;
-	bool found;
+	bool found = true;
 
 	import->file.line = draft->line;
-	if (!import->wishes.counts && needs_no_lock(batch, draft))
-		return true;
-	caller = MemoryContextSwitchTo(batch->locked_memory);
-	found = (is_writing(import) ? catalog_lock_product : catalog_read_product)(
-		import->catalog, draft->id, &stored);
-	if (found)
-		batch->locked = lappend(batch->locked, copy_of(Locked, draft, stored));
+	if (import->wishes.counts || !is_writing(import) ||
+		!catalog_read_product(import->catalog, draft->id, &stored) ||
+		!revise(batch, draft, &stored, false))
+	{
+		found = (is_writing(import) ? catalog_lock_product : catalog_read_product)(
+			import->catalog, draft->id, &stored);
+		if (found)
+			batch->locked = lappend(batch->locked, copy_of(Locked, draft, stored));
+	}
 	MemoryContextSwitchTo(caller);
 	if (!import->wishes.counts ||
 		MemoryContextMemAllocated(batch->locked_memory, false) > LOCKED_BYTES)
@@ -207,8 +192,7 @@ static void
 load_batch(Batch *batch)
 {
 	Import *import = batch->import;
-	StringMap *stored_ids =
-		batch->is_first_load ? string_map_create() : find_stored(batch);
+	StringMap *stored_ids = batch->was_empty ? string_map_create() : find_stored(batch);
 	List *new_drafts = NIL;
 
 	foreach_ptr(Draft, draft, batch->was_empty ? NIL : batch->drafts)

@@ -13,19 +13,45 @@
 
 #define SEVERAL_SKUS (-1)
 
-/* Or "Colour" would stand beside the stored "color". */
-JsonbValue
-attrs_under_our_names(JsonbValue attrs)
+/* What is unknown, or given twice, stays for product_normalize() to report. */
+static JsonbValue
+in_our_spelling(JsonbValue attrs)
 {
-	JsonbValue renamed = jv_object();
+	JsonbValue spelled = jv_object();
 
 	foreach_field(attr, attrs)
 	{
-		char *ours = vocabulary_resolve_attr(JV_BYTES(&attr.name));
+		char *name = vocabulary_resolve_attr(JV_BYTES(&attr.name));
+		char *value = attr_value_spelling(&attr.value);
+		char *code = NULL;
 
-		jv_set(&renamed, ours != NULL ? ours : jv_cstring(&attr.name), attr.value);
+		if (name != NULL && value != NULL)
+			code = vocabulary_resolve_value(name, value, (int) strlen(value), NULL);
+		if (name == NULL || jv_has_field(&attrs, name) || jv_has_field(&spelled, name))
+			name = jv_cstring(&attr.name);
+		jv_set(&spelled, name, code != NULL ? jv_string(code) : attr.value);
 	}
-	return renamed;
+	return spelled;
+}
+
+/*
+ * Or "Colour" would stand beside the stored "color".  In a merge, a row without
+ * attributes says nothing of them.
+ */
+static void
+respell_attrs(Proposal *proposal)
+{
+	foreach_element(sku, *draft_skus(&proposal->draft))
+	{
+		const Sku *stored = proposal->matches[sku.index];
+		JsonbValue attrs = value_of(&sku.value, "attrs");
+
+		if (is_merge(proposal->import) && !draft_has_attrs(&sku.value))
+			jv_remove(draft_sku(&proposal->draft, sku.index), "attrs");
+		else if (jv_is_object(&attrs) && !(stored && jv_equal(&attrs, &stored->attrs)))
+			jv_set(draft_sku(&proposal->draft, sku.index), "attrs",
+				   in_our_spelling(attrs));
+	}
 }
 
 /* Finds stored SKUs by one of their fields, and tells whether that matched all. */
@@ -55,40 +81,20 @@ match_by_field(Proposal *proposal, const char *field)
 	return has_all;
 }
 
-/* In a merge, a row without attributes says nothing of them. */
-static JsonbValue
-identities_of(Proposal *proposal)
-{
-	JsonbValue identities = jv_array();
-
-	foreach_element(sku, *draft_skus(&proposal->draft))
-	{
-		JsonbValue *identity = jv_append(&identities, jv_object());
-		JsonbValue attrs;
-		Jsonb *codes;
-
-		jv_set(identity, "sku_id", jv_string(value_text(&sku.value, "sku_id")));
-		if ((draft_has_attrs(&sku.value) || !is_merge(proposal->import)) &&
-			jv_field(&sku.value, "attrs", &attrs) &&
-			(codes = attrs_normalize(&attrs, &(Problem){0})))
-			jv_set(identity, "attrs", jv_root(codes));
-	}
-	return jv_root(jv_to_jsonb(&identities));
-}
-
 void
 proposal_match_skus(Proposal *proposal)
 {
 	Import *import = proposal->import;
 	Draft *draft = &proposal->draft;
 	bool only_counts = (import->file.mapping.format->flags & ONLY_COUNTS) != 0;
-	JsonbValue identities;
+	bool has_all;
 
 	proposal->matches = palloc0(draft_count(draft) * sizeof(Sku *));
-	if (match_by_field(proposal, "sku_id") || draft_count(draft) > MAX_SKUS)
+	has_all = match_by_field(proposal, "sku_id");
+	respell_attrs(proposal);
+	if (has_all || draft_count(draft) > MAX_SKUS)
 		return;
-	identities = identities_of(proposal);
-	proposal->matches = skus_match(&identities, &proposal->stored);
+	proposal->matches = skus_match(draft_skus(draft), &proposal->stored);
 	if (is_merge(import) && !match_by_field(proposal, "sku_id"))
 		match_by_field(proposal, "merchant_sku");
 

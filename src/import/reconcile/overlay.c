@@ -70,8 +70,6 @@ overlay_sku(Proposal *proposal, Draft *merged, int index, const JsonbValue *give
 	*draft_edit_note(merged, index) = note;
 	if (import->file.mapping.format->flags & ONLY_COUNTS)
 		jv_remove(&fields, "attrs");
-	else if (jv_field(&fields, "attrs", &value) && jv_is_object(&value))
-		jv_set(&fields, "attrs", attrs_under_our_names(value));
 	if (note.has_made_id)
 		jv_remove(&fields, "sku_id");
 	if (note.has_only_sale)

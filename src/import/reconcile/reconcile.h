@@ -107,7 +107,6 @@ extern void proposal_report(Proposal *proposal);
 
 /* match.c, overlay.c, differences.c */
 extern void proposal_match_skus(Proposal *proposal);
-extern JsonbValue attrs_under_our_names(JsonbValue attrs);
 extern void proposal_overlay(Proposal *proposal);
 extern void proposal_find_losses(Proposal *proposal);
 extern void proposal_list_changes(const Proposal *proposal);
