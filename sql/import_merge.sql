@@ -99,5 +99,16 @@ RESET ROLE;
 DROP OWNED BY regress_seller;
 DROP ROLE regress_seller;
 
+-- Two spellings of one attribute must agree.
+CALL open_shop();
+SELECT merge('{"_id": "tee", "skus": [{"sku_id": "T-S", "attrs": {"size": "s", "SIZE": "m"}}]}');
+
+-- An export is unchanged, though a sale came in between; an edit of it is not.
+SELECT string_agg(line, E'\n') AS saved FROM export('products') line \gset
+SELECT outcome FROM decrement_stock('products', 'tee', 'T-S', 1);
+SELECT load(:'saved');
+SELECT load(replace(:'saved', '"Tee"', '"Top"'));
+TABLE shelf;
+
 SELECT merge('', '{"mode": "add"}');
 SELECT merge('', '{"mdoe": "merge"}');

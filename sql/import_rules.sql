@@ -96,6 +96,13 @@ SET enable_seqscan = off;
 SELECT sku_store.count_products('big', '{"skus.status": "in_stock"}'),
        sku_store.count_products('big', '{"skus.price": {"$lt": 2}}');
 RESET enable_seqscan;
+-- So does one of a few large products.
+TRUNCATE big;
+SELECT files FROM big_indexes \gset
+SELECT report(sku_store.import('big', 'id,sku,price,stock,description' ||
+                               string_agg(format(E'\n%s,s%1$s,1,1,%s', n, repeat('x', 110000)), '')))
+FROM generate_series(1, 100) n;
+SELECT usable, files = :'files' AS same_files FROM big_indexes;
 -- Not while the calling query reads the catalog.
 TRUNCATE big;
 SELECT files FROM big_indexes \gset
