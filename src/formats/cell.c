@@ -80,6 +80,12 @@ cell_text(const char *cell)
 }
 
 bool
+cell_says(const char *cell, const char *words)
+{
+	return name_is_among(words, name_fold(cell_text(cell)));
+}
+
+bool
 cell_is_nothing(const char *text)
 {
 	return *text != '\0' &&

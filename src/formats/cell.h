@@ -33,6 +33,9 @@ extern const char *cell_guard(const char *text, bool typed);
 /* Without the apostrophe of cell_guard(), but with any other; and 007 for ="007". */
 extern const char *cell_text(const char *cell);
 
+/* Is a cell one of the words, in any letter case? */
+extern bool cell_says(const char *cell, const char *words);
+
 /* Is it what a database or a formula writes in place of a blank? */
 extern bool cell_is_nothing(const char *text);
 

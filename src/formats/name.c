@@ -5,9 +5,9 @@
 #include "postgres.h"
 
 #include "common/string.h"
+#include "mb/pg_wchar.h"
 #include "miscadmin.h"
 
-#include "formats/cell.h"
 #include "formats/name.h"
 #include "vocabulary/vocabulary.h"
 
@@ -127,10 +127,4 @@ name_rank(const char *names, const char *key)
 		names += found + (names[found] == '|');
 	}
 	return -1;
-}
-
-bool
-name_says(const char *cell, const char *words)
-{
-	return name_is_among(words, name_fold(cell_text(cell)));
 }

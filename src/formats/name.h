@@ -31,7 +31,4 @@ name_is_among(const char *names, const char *key)
 	return name_rank(names, key) >= 0;
 }
 
-/* Is a cell one of the words, in any letter case? */
-extern bool name_says(const char *cell, const char *words);
-
 #endif /* SKU_STORE_NAME_H */

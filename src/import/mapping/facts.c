@@ -24,7 +24,7 @@ is_rough_count(const char *text)
 	size_t len = strspn(digits, "0123456789");
 
 	return len > 0 &&
-		   name_says(digits + len, digits > text ?
+		   cell_says(digits + len, digits > text ?
 									   "|+" :
 									   "+|pcs|pieces|units|left|in stock|stk|stück|件");
 }
@@ -48,14 +48,14 @@ facts_of_sample(const char *text, bool in_sheet)
 	else if (facts & ANY_NUMBER)
 		facts |= ANY_OTHER_NUMBER;
 	if (!amount_is_zero(number) && truth != SAYS_NO &&
-		!name_says(text, "none|null|n/a|-|[]|{}"))
+		!cell_says(text, "none|null|n/a|-|[]|{}"))
 		facts |= ANY_THING;
 	if (words_status(&as_status, jv_string(text), &status) && truth == UNSAID)
 		facts |= ALL_STATUSES;
 	if (in_sheet && name_is_among("variation|configurable", text))
 		facts |= ANY_ROW_TYPE;
 	return facts | (status != STATUS_IN_STOCK ? ANY_UNSOLD : 0) |
-		   (name_says(text, "0|0.0|1|1.0") ? ALL_BITS : 0);
+		   (cell_says(text, "0|0.0|1|1.0") ? ALL_BITS : 0);
 }
 
 void

@@ -90,7 +90,7 @@ lists_choices(const Use *use, const char *text)
 		(*mark == ',' && isdigit((unsigned char) mark[1]) &&
 		 !isdigit((unsigned char) mark[2])))
 		return false;
-	return strcmp(names[0], "size") == 0 || name_says(use->field, "colors|colours");
+	return strcmp(names[0], "size") == 0 || cell_says(use->field, "colors|colours");
 }
 
 /* Returns whether the value has been read, and so is no field any more. */
@@ -100,7 +100,7 @@ add_value(const Record *record, const Use *use, JsonbValue *attrs, JsonbValue va
 	const char *text = value.type == jbvString ? jv_cstring(&value) : "-";
 
 	if (value_is_blank(&value) || strcmp(text, "Default Title") == 0 ||
-		(use->spec->no != NULL && name_says(text, use->spec->no)))
+		(use->spec->no != NULL && cell_says(text, use->spec->no)))
 		return true;
 	if (use->named_by != NULL)
 		add_pairs(record, use, attrs, value);

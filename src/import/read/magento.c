@@ -132,7 +132,7 @@ add_only_sku(Record *row)
 	jv_set(&sku, "attrs", jv_object());
 	add_fields(row, &row->draft->doc, &sku);
 	if (jv_field(&sku, "visibility", &visibility) &&
-		name_says(attr_value_spelling(&visibility), "not visible individually|1"))
+		cell_says(attr_value_spelling(&visibility), "not visible individually|1"))
 	{
 		row->said = (Said){.is_said = true, .status = STATUS_OFF_SHELF};
 		record_warn(
@@ -153,9 +153,9 @@ magento_build(Draft *draft, Record *rows, int nrows)
 	draft->line = row->line;
 	if (place == 0)
 		record_fault(row, NULL, "the product's parent is itself a child");
-	else if (name_says(type, "bundle|grouped"))
+	else if (cell_says(type, "bundle|grouped"))
 		return draft_leave_out(draft, type);
-	else if (name_says(type, "configurable") ||
+	else if (cell_says(type, "configurable") ||
 			 *record_text(row, ROLE_CHILDREN) != '\0')
 		add_children(row, rows, places);
 	else

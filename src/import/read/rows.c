@@ -46,7 +46,7 @@ rows_build(Draft *draft, Record *rows, int nrows)
 		sku_add_row(row, &draft->doc);
 	}
 	if (nrows > 1 && !rows->said.is_ours &&
-		name_says(draft->id, "n/a|#n/a|na|null|none|nan|-|?"))
+		cell_says(draft->id, "n/a|#n/a|na|null|none|nan|-|?"))
 		record_fault(rows, "Give each product an id of its own.",
 					 "several rows have a word for \"none\" as their id");
 	if (nrows > 2 && !draft->faulty && rows->level->uses[ROLE_LOCATION] == NIL)

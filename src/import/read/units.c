@@ -30,7 +30,7 @@ read_units(const Record *record, const Use *use, JsonbValue value, int64 *units)
 
 	*units = 0;
 	if (is_word(&value) &&
-		((use->spec->yes != NULL && name_says(jv_cstring(&value), use->spec->yes)) ||
+		((use->spec->yes != NULL && cell_says(jv_cstring(&value), use->spec->yes)) ||
 		 (words_status(use, value, &status) && status == STATUS_OUT_OF_STOCK)))
 		return true;
 	if (!record_amount(record, name, &value, AMOUNT_COUNT))
@@ -93,7 +93,7 @@ says_untracked(const Use *use, const JsonbValue *value)
 		return strcmp(use->column->name, "stock") == 0 && use->values.type == jbvNull &&
 			   use->column->objects == 0;
 	return is_word(value) &&
-		   name_says(jv_cstring(value), use->spec->no ? use->spec->no : "unlimited");
+		   cell_says(jv_cstring(value), use->spec->no ? use->spec->no : "unlimited");
 }
 
 /* For each location, the best column that has a value counts.  "location" may be "". */

@@ -14,7 +14,7 @@ static const char *
 row_type(const Record *row)
 {
 	foreach_element(word, cell_list(record_text(row, ROLE_TYPE), ','))
-		if (!name_says(jv_cstring(&word.value), "downloadable|virtual"))
+		if (!cell_says(jv_cstring(&word.value), "downloadable|virtual"))
 			return jv_cstring(&word.value);
 	return "simple";
 }
@@ -22,7 +22,7 @@ row_type(const Record *row)
 static bool
 is_variation(const Record *row)
 {
-	return name_says(row_type(row), "variation|subscription_variation");
+	return cell_says(row_type(row), "variation|subscription_variation");
 }
 
 /* Programs that take ids for numbers save 10 as 10.0. */
@@ -152,7 +152,7 @@ add_variable_product(Record *parent, Record *rows, int nrows)
 	{
 		row->parent = row != parent ? parent : NULL;
 		row->shares_stock =
-			row != parent && name_says(record_text(row, ROLE_STOCK), "|parent");
+			row != parent && cell_says(record_text(row, ROLE_STOCK), "|parent");
 		parent->sharers += row->shares_stock;
 	}
 	for (Record *row = rows; row < rows + nrows; row++)
@@ -188,10 +188,10 @@ woocommerce_build(Draft *draft, Record *rows, int nrows)
 		return true;
 	draft->line = parent->line;
 	type = row_type(parent);
-	if (name_says(type, "grouped|external"))
+	if (cell_says(type, "grouped|external"))
 		return draft_leave_out(draft, type);
 
-	if (nrows > 1 || name_says(type, "variable|variable-subscription"))
+	if (nrows > 1 || cell_says(type, "variable|variable-subscription"))
 		add_variable_product(parent, rows, nrows);
 	else
 		add_sku(parent);
