@@ -26,6 +26,7 @@ typedef struct Locked
 {
 	const Draft *draft;
 	StoredProduct stored;
+	Proposal *proposal; /* if one was made for that very document, without the lock */
 } Locked;
 
 typedef struct Batch
@@ -75,27 +76,10 @@ find_stored(Batch *batch)
 	return returned_ids(statement_search_latest(sql, &args));
 }
 
-/* Without the lock, it fails if that is needed, and has then reported nothing. */
 static bool
-revise(Batch *batch, const Draft *draft, const StoredProduct *stored, bool is_locked)
+is_update(const Proposal *proposal)
 {
-	Import *import = batch->import;
-	MemoryContext caller = MemoryContextSwitchTo(batch->product_memory);
-	Proposal *proposal = proposal_make(import, draft, stored->doc);
-	bool lacks_tallies = proposal->has_counts && !is_locked;
-	bool writes;
-
-	if (!lacks_tallies)
-		proposal_apply_counts(proposal);
-	writes = proposal->doc != NULL &&
-			 (lacks_tallies || proposal_outcome(proposal) == PUT_UPDATED);
-	if (is_locked || !writes)
-		proposal_report(proposal);
-	if (is_locked && writes && is_writing(import))
-		catalog_write_product(import->catalog, draft->id, stored, proposal->doc);
-	MemoryContextSwitchTo(caller);
-	MemoryContextReset(batch->product_memory);
-	return is_locked || !writes;
+	return proposal->doc != NULL && proposal_outcome(proposal) == PUT_UPDATED;
 }
 
 static void
@@ -109,8 +93,20 @@ revise_locked(Batch *batch)
 		ids = lappend(ids, (char *) locked->draft->id);
 	if (ids != NIL)
 		stocktake_read(import->stocktake, ids);
+	MemoryContextSwitchTo(batch->product_memory);
 	foreach_ptr(Locked, locked, batch->locked)
-		(void) revise(batch, locked->draft, &locked->stored, true);
+	{
+		Proposal *proposal = locked->proposal;
+
+		if (proposal == NULL)
+			proposal = proposal_make(import, locked->draft, locked->stored.doc);
+		proposal_apply_counts(proposal);
+		proposal_report(proposal);
+		if (is_update(proposal) && is_writing(import))
+			catalog_write_product(import->catalog, locked->draft->id, &locked->stored,
+								  proposal->doc);
+		MemoryContextReset(batch->product_memory);
+	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(batch->locked_memory);
 	batch->locked = NIL;
@@ -123,18 +119,26 @@ load_stored(Batch *batch, const Draft *draft)
 {
 	Import *import = batch->import;
 	MemoryContext caller = MemoryContextSwitchTo(batch->locked_memory);
-	StoredProduct stored;
+	Locked *locked = copy_of(Locked, draft);
+	Proposal *early = NULL;
 	bool found = true;
 
 	import->file.line = draft->line;
-	if (import->wishes.counts || !is_writing(import) ||
-		!catalog_read_product(import->catalog, draft->id, &stored) ||
-		!revise(batch, draft, &stored, false))
-	{
+	if (!import->wishes.counts && is_writing(import) &&
+		catalog_read_product(import->catalog, draft->id, &locked->stored))
+		early = proposal_make(import, draft, locked->stored.doc);
+	if (early != NULL && !early->has_counts)
+		proposal_apply_counts(early);
+	if (early == NULL || (early->doc != NULL && early->has_counts) || is_update(early))
 		found = (is_writing(import) ? catalog_lock_product : catalog_read_product)(
-			import->catalog, draft->id, &stored);
-		if (found)
-			batch->locked = lappend(batch->locked, copy_of(Locked, draft, stored));
+			import->catalog, draft->id, &locked->stored);
+	if (found)
+	{
+		JsonbValue latest = jv_root(locked->stored.doc);
+
+		locked->proposal =
+			early && jv_same_bytes(&early->before, &latest) ? early : NULL;
+		batch->locked = lappend(batch->locked, locked);
 	}
 	MemoryContextSwitchTo(caller);
 	if (!import->wishes.counts ||

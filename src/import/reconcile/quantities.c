@@ -407,5 +407,6 @@ proposal_apply_counts(Proposal *proposal)
 		foreach_ptr(Count, count, sku->counts)
 			apply_count(sku, &product, count);
 	}
+	proposal->deferred = NIL;
 	proposal->doc = jv_to_jsonb(&product);
 }

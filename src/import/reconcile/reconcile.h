@@ -49,9 +49,9 @@ typedef struct Import
 } Import;
 
 /*
- * A proposal works on a copy of its draft, so that it can be made again once the
- * product is locked.  Its faults go to the report at once, and its warnings only
- * with proposal_report().
+ * A proposal works on a copy of its draft, so that it can be made again if the
+ * product changes before it is locked.  Its faults go to the report at once, and its
+ * warnings only with proposal_report().
  */
 typedef struct Proposal
 {
