@@ -147,7 +147,7 @@ normalize_skus(JsonbValue *skus, const JsonbValue *product, const SkuList *store
 		JsonbValue *sku = jv_edit_element(skus, i);
 		Location location = {problem, product, sku, i};
 		JsonbValue given;
-		JsonbValue attrs;
+		JsonbValue attrs = jv_null();
 
 		if (sku->type == jbvObject)
 			*sku = jv_copy_level(sku);
