@@ -26,6 +26,10 @@
 /* With more, GIN's tree of pending entries outgrows the CPU cache and builds slower. */
 #define GIN_MEMORY "2MB"
 
+/* The file is still in memory, and its sorts are too short to repay parallel workers.
+ */
+#define SORT_MEMORY "16MB"
+
 static bool
 lock_if_empty(Relation table)
 {
@@ -88,9 +92,9 @@ first_load_finish(List *suspended)
 		char persistence = index->rd_rel->relpersistence;
 		int nest_level = NewGUCNestLevel();
 
-		if (index->rd_rel->relam == GIN_AM_OID)
-			set_config_option("maintenance_work_mem", GIN_MEMORY, PGC_USERSET,
-							  PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+		set_config_option("maintenance_work_mem",
+						  index->rd_rel->relam == GIN_AM_OID ? GIN_MEMORY : SORT_MEMORY,
+						  PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
 		index_close(index, NoLock);
 		compat_reindex_index(lfirst_oid(cell), false, persistence, &(ReindexParams){0});
 		CommandCounterIncrement();
