@@ -119,7 +119,7 @@ merge_find_bearers(const Merge *merge, Oid relid)
 	Bearers *bearers = palloc0(sizeof(Bearers));
 	uint64 rows;
 
-	if ((merge->source == NULL && ARR_NDIM(merge->earlier) == 0) || !is_catalog(relid))
+	if ((merge->source == NULL && ARR_NDIM(merge->earlier) <= 0) || !is_catalog(relid))
 		return NULL;
 	bearers->catalog = catalog_open(relid);
 	rows = search_bearers(merge, bearers->catalog, NULL);

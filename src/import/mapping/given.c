@@ -219,7 +219,7 @@ given_of_mapping(const Mapping *mapping)
 	JsonbValue fields = jv_object();
 
 	for (Role role = 0; role < ROLES; role++)
-		if (mapping->is_declined[role])
+		if (role_names[role] != NULL && mapping->is_declined[role])
 			jv_set(&fields, role_names[role], jv_null());
 	foreach_ptr(Use, use, mapping_uses(mapping, ROLE_ID, ROLE_PARENT))
 		if (!use->is_unread && use->spec->type != AS_JSON)
