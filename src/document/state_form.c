@@ -14,7 +14,8 @@
 static bool
 is_short(const JsonbValue *state)
 {
-	return state->type == jbvString && state->val.string.len > IDENTITY_LENGTH;
+	return state->type == jbvString && state->val.string.len > IDENTITY_LENGTH &&
+		   state->val.string.val[IDENTITY_LENGTH] == ' ';
 }
 
 const char *
