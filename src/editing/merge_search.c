@@ -88,6 +88,7 @@ search_bearers(const Merge *merge, const Catalog *catalog, const char *only_id)
 	{
 		JsonbValue filter = jv_object();
 
+		Assert(merge->source != NULL);
 		jv_set(&filter, psprintf("skus.attrs.%s", merge->attr),
 			   jv_string(merge->source));
 		appendStringInfo(&sql, "sku_store.matches(doc, $%d)",
@@ -119,7 +120,7 @@ merge_find_bearers(const Merge *merge, Oid relid)
 	Bearers *bearers = palloc0(sizeof(Bearers));
 	uint64 rows;
 
-	if ((merge->source == NULL && ARR_NDIM(merge->earlier) <= 0) || !is_catalog(relid))
+	if ((merge->source == NULL && ARR_NDIM(merge->earlier) == 0) || !is_catalog(relid))
 		return NULL;
 	bearers->catalog = catalog_open(relid);
 	rows = search_bearers(merge, bearers->catalog, NULL);
