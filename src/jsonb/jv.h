@@ -91,7 +91,7 @@ extern JsonbValue *jv_append(JsonbValue *array, JsonbValue value);
 /* encode.c */
 extern Jsonb *jv_to_jsonb(const JsonbValue *value);
 
-/* These are called for each field, and inline a literal's length is a constant. */
+/* These run for each field.  Inlined, they need no strlen() for a literal name. */
 static inline JsonbValue
 jv_null(void)
 {

@@ -26,8 +26,7 @@
 /* With more, GIN's tree of pending entries outgrows the CPU cache and builds slower. */
 #define GIN_MEMORY "2MB"
 
-/* The file is still in memory, and its sorts are too short to repay parallel workers.
- */
+/* More would start parallel workers, which gain nothing on so few rows. */
 #define SORT_MEMORY "16MB"
 
 static bool

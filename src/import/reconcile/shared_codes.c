@@ -2,8 +2,8 @@
  * shared_codes.c
  *		Reporting a SKU code that two products have, which no feed could then name.
  *
- * All the file's codes would take much memory.  So each is kept as a bit, and only
- *those whose bit was already set are remembered.
+ * All the file's codes would take much memory.  So each is kept as a bit, and a code
+ * is remembered only if its bit was already set.
  */
 #include "postgres.h"
 
