@@ -53,7 +53,9 @@ extern bool stocktake_is_stale(const Stocktake *stocktake, const JsonbValue *pro
 extern bool stocktake_may_resell(const Stocktake *stocktake, const JsonbValue *product,
 								 int index, const Count *count);
 
-/* Each edits the product, and tells whether it changed.  The count must not be stale.
+/*
+ * Each edits the product, and tells whether it changed.  The count must not be
+ * stale.
  */
 extern bool stocktake_apply(const Stocktake *stocktake, JsonbValue *product, int index,
 							const Count *count);

@@ -33,7 +33,9 @@ key_of(const char *product_id, const char *lineage)
 	return psprintf("%zu:%s%s", strlen(product_id), product_id, lineage);
 }
 
-/* Units that name no location were the first one's.  A count that names none is of all.
+/*
+ * Units that name no location were the first one's.  A count that names none is
+ * of all.
  */
 Tally
 tallies_find(const Tallies *tallies, const char *product_id, const Sku *sku,

@@ -119,7 +119,9 @@ extern bool path_walk(const FieldPath *path, const JsonbValue *document,
 extern bool path_walk_ends(const FieldPath *path, const JsonbValue *document,
 						   PathVisitor visit, void *context);
 
-/* path.c: path_walk_ends() for a sort, where a number that picks an element is no name
+/*
+ * path.c: path_walk_ends() for a sort, where a number that picks an element is
+ * no name
  */
 extern bool path_walk_sorted(const FieldPath *path, const JsonbValue *document,
 							 PathVisitor visit, void *context);

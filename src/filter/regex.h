@@ -9,7 +9,9 @@
 
 #define MAX_PATTERN_BYTES 16384
 
-/* regex.c: the pattern in PostgreSQL's dialect; an error if that cannot mean the same.
+/*
+ * regex.c: the pattern in PostgreSQL's dialect; an error if that cannot mean
+ * the same.
  */
 extern char *regex_translate(const JsonbValue *pattern, const char *options);
 

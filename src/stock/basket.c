@@ -133,7 +133,9 @@ basket_pick(Basket *basket, Line *line, Pick *pick)
 	return true;
 }
 
-/* The line keeps its price, though a sale window may have turned since it was judged.
+/*
+ * The line keeps its price, though a sale window may have turned since it was
+ * judged.
  */
 void
 basket_store(Line *line, Pick *pick)

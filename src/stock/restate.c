@@ -76,7 +76,9 @@ sku_with_promises(PG_FUNCTION_ARGS)
 	PG_RETURN_JSONB_P(jv_to_jsonb(&product));
 }
 
-/* "places" has the new place of each old location, from 1.  No dropped one has units.
+/*
+ * "places" has the new place of each old location, from 1.  No dropped one has
+ * units.
  */
 Datum
 sku_with_locations(PG_FUNCTION_ARGS)

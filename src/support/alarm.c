@@ -28,7 +28,9 @@
 #define CLOCK_NAME "sku_store clock"
 #define MAX_ALARMS 1024
 
-/* A session's calls ask for a visit this often, for what was stored without an alarm.
+/*
+ * A session's calls ask for a visit this often, for what was stored without an
+ * alarm.
  */
 #define NOTE_INTERVAL_MS (60 * 1000)
 

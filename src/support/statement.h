@@ -50,7 +50,9 @@ extern uint64 statement_run(const char *sql, const Args *args);
  */
 extern uint64 statement_run_unlocked(const char *sql, const Args *args);
 
-/* As statement_run(), but plans for these very arguments and the tables' present size.
+/*
+ * As statement_run(), but plans for these very arguments and the tables'
+ * present size.
  */
 extern uint64 statement_search_latest(const char *sql, const Args *args);
 

@@ -5,7 +5,9 @@
 #ifndef SKU_STORE_VERSION_H
 #define SKU_STORE_VERSION_H
 
-/* Raises 55000 if the database has another.  The way to a catalog or a term calls it.
+/*
+ * Raises 55000 if the database has another.  The way to a catalog or a term
+ * calls it.
  */
 extern void version_require(void);
 

@@ -204,7 +204,9 @@ record_sku(const Companion *ledger, const char *id, const Sku *old, const Sku *n
 		ledger_note_count(ledger, id, new, ANY_LOCATION);
 }
 
-/* Finds the SKU of that lineage, which has mostly kept its place, and strikes it off.
+/*
+ * Finds the SKU of that lineage, which has mostly kept its place, and strikes
+ * it off.
  */
 static const Sku *
 take_forebear(SkuList *before, bool *taken, const Sku *sku, int place)

@@ -131,7 +131,9 @@ extern bool catalog_move_stock(const Catalog *catalog, const char *id,
 /* write.c: whether one of our calls in this session is writing a product of that id */
 extern bool catalog_is_writing(const char *id);
 
-/* write.c: for the ledger's trigger, the cause of a row's change.  Ask once for each.
+/*
+ * write.c: for the ledger's trigger, the cause of a row's change.  Ask once for
+ * each.
  */
 extern Cause catalog_take_cause(Oid catalog, const char *id);
 

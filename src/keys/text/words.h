@@ -55,7 +55,9 @@ is_token_edge(Bytes words, int at)
 extern bool words_next_token(Bytes *words, Bytes *token);
 extern bool words_start_unspaced(Bytes words);
 
-/* words.c: appends the word that begins at "c" in a plain_text(), and returns its end
+/*
+ * words.c: appends the word that begins at "c" in a plain_text(), and returns
+ * its end
  */
 extern const pg_wchar *word_append(StringInfo out, const pg_wchar *c);
 extern void words_append(StringInfo out, const char *text, int len);
