@@ -112,6 +112,7 @@ sub inputs
 	    "skus": {"\$elemMatch": {"attrs.color": "Marine", "price": {"\$gt": -$n}}}});
 	my %values = (
 		order => "order$n",
+		late_order => "late$n",
 		key => "key$n-$call->{line}",
 		lines => '[{"product_id": "p", "sku_id": "a", "quantity": 2}]',
 		product => $product,
