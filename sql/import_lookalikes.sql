@@ -64,6 +64,7 @@ SELECT follow('{"id": "peg", "price": 4, "levels": [{"site": "a", "qty": 6, "res
 SELECT follow(E'id,price,stock,Damaged\npeg,4,6,2');
 SELECT follow(E'id,price,stock,Reserved,Qty defective\npeg,4,6,1,2', '{"fields": {"reserved": "Reserved"}}');
 SELECT follow(E'id,price,stock,Damaged\npeg,4,6,0');
+SELECT follow(E'id,price,Stock Leeds,Stock York,Damaged Leeds,Damaged York\npeg,4,6,3,2,1');
 
 -- Where the catalog has locations, reserved units must name theirs.
 SELECT sku_store.create_catalog('sites');

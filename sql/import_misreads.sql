@@ -91,6 +91,7 @@ SELECT fresh(E'id,sku,price,stock,availability\na,a,9,5,ask the buyer\nb,b,9,5,i
 SELECT fresh(E'id,sku,price,stock,availability\nb,b,9,5,ships in 2 days',
              '{"fields": {"available": {"from": "availability", "values": {"ships in 2 days": "in_stock"}}}}');
 SELECT fresh(E'id,sku,price,stock,in stock\nb,b,9,5,5');
+SELECT fresh(E'id,sku,price,stock,availability\nb,b,9,5,2027-05-01');
 
 -- What is no SKU is refused before it meets a stored product.
 SELECT fresh('{"_id": "a", "skus": [{"sku_id": "a", "attrs": {}, "price": 9, "stock": 5}]}');

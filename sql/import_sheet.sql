@@ -75,7 +75,8 @@ SELECT fresh(E'id;sku;price;stock\na;a;45.000;1\nb;b;1.250.000;1');
 TABLE listing;
 SELECT fresh(E'id;sku;price;stock\na;a;1.5;1\nb;b;1,5;1\nc;c;1,500;1', '{"on_error": "skip"}');
 SELECT fresh(E'id,sku,price,stock\na,a,45.000,1');
-SELECT fresh(E'id,sku,price,stock,status\na,a,1.234,1,in_stock');
+SELECT fresh(E'id,sku,price,stock,status\na,a,45.000,1,in_stock');
+SELECT fresh(E'product_id,sku_id,price,stock,status\na,a,1.234,1,in_stock');
 TABLE listing;
 
 -- Other names for columns, and attributes that have to be pointed out.

@@ -33,14 +33,14 @@ extern const char *cell_guard(const char *text, bool typed);
 /* Without the apostrophe of cell_guard(), but with any other; and 007 for ="007". */
 extern const char *cell_text(const char *cell);
 
+/* The same for a code, before which Shopify puts one if it starts with a digit. */
+extern const char *cell_code(const char *cell);
+
 /* Is a cell one of the words, in any letter case? */
 extern bool cell_says(const char *cell, const char *words);
 
 /* Is it what a database or a formula writes in place of a blank? */
 extern bool cell_is_nothing(const char *text);
-
-/* The same for a code, before which Shopify puts one if it starts with a digit. */
-extern const char *cell_code(const char *cell);
 
 /* Is it a long code that a spreadsheet made 4006381333931.0 or 4.00638E+12? */
 extern bool cell_is_spoilt_code(const char *text);

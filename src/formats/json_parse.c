@@ -61,6 +61,7 @@ pass(JsonParser *parser, JsonTokenType token)
 bool
 json_enter(JsonParser *parser, JsonTokenType end)
 {
+	CHECK_FOR_INTERRUPTS();
 	pass(parser, parser->lex->token_type);
 	return !pass(parser, end);
 }

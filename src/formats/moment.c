@@ -128,6 +128,14 @@ moment_read(const DayOrder *order, const char *text, bool is_end, TimestampTz *m
 	return true;
 }
 
+bool
+moment_is_date(const char *text)
+{
+	TimestampTz bounds[2];
+
+	return read_bounds(&(DayOrder){0}, text, false, &bounds[0], &bounds[1]);
+}
+
 char *
 moment_write(TimestampTz moment)
 {

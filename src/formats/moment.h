@@ -14,6 +14,7 @@ typedef struct DayOrder
 	bool month_first;
 } DayOrder;
 
+extern bool moment_is_date(const char *text);
 extern void moment_observe(DayOrder *order, const char *text);
 
 /*

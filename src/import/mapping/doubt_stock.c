@@ -63,7 +63,7 @@ static const Lookalike like_found = {
 const char *
 doubt_location(const Column *column)
 {
-	const char *ours = STOCK_WORDS "|" RESERVED_WORDS;
+	const char *ours = STOCK_WORDS "|" RESERVED_WORDS "|" DAMAGED_WORDS;
 	char *words = name_snake(column->name);
 	char *first = strchr(words, '_');
 	char *last = strrchr(words, '_');

@@ -38,7 +38,8 @@ use_add(Level *level, Role role, Column *column, const Spec *spec)
 		use->field =
 			pnstrdup(column->name, strcspn(column->name, column->index < 0 ? "." : ""));
 	foreach_ptr(Column, other, spec->named_by || spec->unless ? level->columns : NIL)
-		if (spec->unless != NULL && column_is(other, spec->unless))
+		if (spec->unless != NULL && use->unless == NULL &&
+			column_is(other, spec->unless))
 			use->unless = other;
 		else if (spec->named_by != NULL && other->number == column->number &&
 				 column_is(other, spec->named_by))

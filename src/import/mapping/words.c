@@ -108,5 +108,6 @@ words_are_number(JsonbValue value)
 {
 	const char *text = attr_value_spelling(&value);
 
-	return text != NULL && text[strspn(text, DIGITS "-+.,<> ")] == '\0';
+	return text != NULL && text[strspn(text, DIGITS "-+.,<> ")] == '\0' &&
+		   !moment_is_date(text);
 }

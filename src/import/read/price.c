@@ -18,13 +18,25 @@ typedef struct Sale
 	JsonbValue price;
 } Sale;
 
+/* Has the row one of our statuses, under the headers that export() writes? */
+static bool
+is_exported(const Record *record)
+{
+	const Use *id = level_use(record->level, ROLE_ID);
+	const Use *code = level_use(record->level, ROLE_CODE);
+
+	return record->said.is_ours && id != NULL && code != NULL &&
+		   strcmp(id->column->name, "product_id") == 0 &&
+		   strcmp(code->column->name, "sku_id") == 0;
+}
+
 /* A price that a program computed may have more decimals than any currency. */
 static bool
 read_money(const Record *record, const char *name, int divisor, JsonbValue *value)
 {
 	/* 45.000 may be dong, unless a platform wrote it, or export() did. */
-	bool is_by_hand = format_borrows(record->level->mapping->format, ROLE_ID) &&
-					  !record->said.is_ours;
+	bool is_by_hand =
+		format_borrows(record->level->mapping->format, ROLE_ID) && !is_exported(record);
 	Price exact;
 
 	if (!record_amount(record, name, value, is_by_hand ? AMOUNT_PRICE : AMOUNT_MONEY))
