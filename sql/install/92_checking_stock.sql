@@ -8,13 +8,12 @@ RETURNS TABLE (product_id text, sku_id text, identity text, held bigint, unshipp
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     RETURN QUERY EXECUTE format($query$
-        SELECT id COLLATE "default", sku ->> 'sku_id',
-               coalesce(state ->> 'id', split_part(state #>> '{}', ' ', 1)),
+        SELECT id COLLATE "default", sku ->> 'sku_id', state ->> 'id',
                coalesce(state -> 'held', '0')::bigint, coalesce(state -> 'unshipped', '0')::bigint,
                (state -> 'on_hand')::bigint
         FROM %s, jsonb_array_elements(doc -> 'skus') AS sku,
              jsonb_extract_path(sku, '_sku_store') AS state
-        WHERE state ? 'id' OR jsonb_typeof(state) = 'string'
+        WHERE state ? 'id'
     $query$, catalog);
 END
 $$;

@@ -28,16 +28,13 @@ COMMENT ON FUNCTION sku_store.upgraded_lines IS 'Internal: a record''s lines in 
 CREATE FUNCTION sku_store.upgraded_skus(doc jsonb, held jsonb, salt bytea) RETURNS jsonb
 LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
     SELECT jsonb_set(doc, '{skus}', jsonb_agg(CASE WHEN NOT held ? code THEN sku ELSE
-        sku || jsonb_build_object('_sku_store', CASE terms WHEN '{}' THEN to_jsonb(id || ' 1')
-                                  ELSE terms || jsonb_build_object('id', id, 'moves', 1) END)
+        sku || jsonb_build_object('_sku_store', jsonb_strip_nulls(jsonb_build_object(
+            'id', sku_store.salted_identity(salt, doc ->> '_id', code),
+            'moves', 1, 'held', nullif(held -> code, '0'),
+            'shortfall', CASE WHEN sku -> 'stock' = '0' THEN sku #> '{_sku_store,shortfall}' END)))
         END ORDER BY n))
     FROM jsonb_array_elements(doc -> 'skus') WITH ORDINALITY AS s (sku, n),
-         jsonb_extract_path_text(sku, 'sku_id') AS code,
-         sku_store.salted_identity(salt, doc ->> '_id', code) AS id,
-         jsonb_strip_nulls(jsonb_build_object(
-             'held', nullif(held -> code, '0'),
-             'shortfall', CASE WHEN sku -> 'stock' = '0' THEN sku #> '{_sku_store,shortfall}' END
-         )) AS terms
+         jsonb_extract_path_text(sku, 'sku_id') AS code
 $$;
 COMMENT ON FUNCTION sku_store.upgraded_skus IS 'Internal: a product in format 2';
 

@@ -236,8 +236,9 @@ part_lineages(JsonbValue *product, const SkuList *given, const Sku **matches)
 			continue;
 		for (int j = 0; j < given->count; j++)
 			if (matches[j] == NULL && jv_equal(&lineage, &given->skus[j].sku_id))
-				product_set_lineage(product, j,
-									jv_string(product_identify_sku(product, j, NULL)));
+				product_set_lineage(
+					product, j,
+					*jv_edit_field(product_edit_state(product, j, NULL), "id"));
 	}
 }
 
@@ -264,7 +265,7 @@ product_settle(JsonbValue *product, const JsonbValue *stored, StockRule rule)
 
 	/* The product stays the same one, even if none of its SKUs does. */
 	if (kin != NULL && product_identity(product) == NULL)
-		product_identify_sku(product, 0, kin);
+		product_edit_state(product, 0, kin);
 
 	for (int i = 0; i < given.count; i++)
 	{

@@ -4,10 +4,10 @@
  *
  *		{"id": "...", "moves": 12, "held": 2, "on_hand": 9, "elsewhere": [0, 3]}
  *
- * A stock lies from 0 to MAX_STOCK, and "shortfall" or "surplus" has what goes beyond.
- * "elsewhere" has the locations after the first.  The first has whatever makes the
- * equation hold.  "on_hand" is only for check_catalog(), which tells by it that a stock
- * was changed while the triggers were off.
+ * Numbers that are 0 are left out.  "elsewhere" has the locations after the first.  The
+ * first has whatever makes the equation hold.  "on_hand" is only for check_catalog(),
+ * which tells by it that a stock was changed while the triggers were off.  A stock lies
+ * from 0 to MAX_STOCK, and "shortfall" or "surplus" has what goes beyond.
  */
 #include "postgres.h"
 
@@ -20,6 +20,9 @@
 #define RANDOM_BYTES 6
 #define HASH_BYTES 3
 #define IDENTITY_BYTES (2 * RANDOM_BYTES + HASH_BYTES)
+
+/* Sums of such numbers cannot overflow. */
+#define MAX_TERM (INT64CONST(1) << 52)
 
 PG_FUNCTION_INFO_V1(sku_hash_product_id);
 
@@ -37,6 +40,33 @@ static const struct
 
 #define TERM(units, i) (*(int64 *) ((char *) (units) + terms[i].offset))
 
+static int64
+read_number(const JsonbValue *value)
+{
+	int64 number;
+
+	if (value->type != jbvNumeric || !number_to_integer(value->val.numeric, &number))
+		return 0;
+	return Max(Min(number, MAX_TERM), 0);
+}
+
+static int64
+read_member(const JsonbValue *state, const char *name)
+{
+	JsonbValue value;
+
+	return jv_field(state, name, &value) ? read_number(&value) : 0;
+}
+
+static void
+write_member(JsonbValue *state, const char *name, int64 number)
+{
+	if (number != 0)
+		jv_set(state, name, jv_integer(number));
+	else
+		jv_remove(state, name);
+}
+
 void
 sku_units(const Sku *sku, Units *units)
 {
@@ -45,27 +75,30 @@ sku_units(const Sku *sku, Units *units)
 
 	*units = (Units){.tracked = sku->stock != STOCK_UNTRACKED, .locations = 1};
 	for (size_t i = 0; i < lengthof(terms); i++)
-		TERM(units, i) = state_get(&sku->state, terms[i].name);
+		TERM(units, i) = read_member(&sku->state, terms[i].name);
 	if (!units->tracked)
 		return;
 
 	if (jv_field(&sku->state, "elsewhere", &elsewhere) && jv_is_array(&elsewhere))
 		for (JvScan scan = jv_scan(&elsewhere);
 			 units->locations < MAX_LOCATIONS && jv_next(&scan, NULL, &value);)
-			units->at[units->locations++] = state_number(&value);
+			units->at[units->locations++] = read_number(&value);
 	units->at[0] = sku->stock - units_balance(units);
 	if (sku->stock == 0)
-		units->at[0] -= state_get(&sku->state, "shortfall");
+		units->at[0] -= read_member(&sku->state, "shortfall");
 	if (sku->stock == MAX_STOCK)
-		units->at[0] += state_get(&sku->state, "surplus");
+		units->at[0] += read_member(&sku->state, "surplus");
 }
 
 static char *
 identity_in(const JsonbValue *state)
 {
-	const char *identity = state_identity(state);
+	JsonbValue id;
 
-	return identity != NULL ? pnstrdup(identity, IDENTITY_LENGTH) : NULL;
+	return jv_field(state, "id", &id) && id.type == jbvString &&
+				   id.val.string.len == IDENTITY_LENGTH ?
+			   jv_cstring(&id) :
+			   NULL;
 }
 
 char *
@@ -77,7 +110,7 @@ sku_identity(const Sku *sku)
 int64
 sku_moves(const Sku *sku)
 {
-	return state_get(&sku->state, "moves");
+	return read_member(&sku->state, "moves");
 }
 
 JsonbValue
@@ -224,9 +257,9 @@ identity_is_of(const char *identity, const char *product_identity)
 static bool
 has_identity(const JsonbValue *state, const char *identity)
 {
-	const char *own = state_identity(state);
+	JsonbValue id;
 
-	return own != NULL && strncmp(identity, own, IDENTITY_LENGTH) == 0;
+	return jv_field(state, "id", &id) && jv_is_string(&id, identity);
 }
 
 int
@@ -249,36 +282,26 @@ product_find_identity(const JsonbValue *product, const char *identity,
 	return -1;
 }
 
-/* The SKU's state, open and with an identity. */
-static JsonbValue *
-edit_state(JsonbValue *product, int index, const char *kin)
+JsonbValue *
+product_edit_state(JsonbValue *product, int index, const char *kin)
 {
 	JsonbValue *sku = product_edit_sku(product, index);
 	JsonbValue *state = jv_edit_field(sku, STATE_FIELD);
 
-	if (state == NULL)
+	if (state == NULL || !jv_is_object(state))
 		state = jv_set(sku, STATE_FIELD, jv_object());
-	state_open(state);
-	if (state_identity(state) == NULL)
-		jv_set(
-			state, "id",
-			jv_string(make_identity(product, kin ? kin : product_identity(product))));
+	else if (identity_in(state) != NULL)
+		return state;
+
+	jv_set(state, "id",
+		   jv_string(make_identity(product, kin ? kin : product_identity(product))));
 	return state;
-}
-
-char *
-product_identify_sku(JsonbValue *product, int index, const char *kin)
-{
-	JsonbValue *state = edit_state(product, index, kin);
-
-	state_close(state);
-	return identity_in(state);
 }
 
 void
 product_set_lineage(JsonbValue *product, int index, JsonbValue lineage)
 {
-	jv_set(edit_state(product, index, NULL), "lineage", lineage);
+	jv_set(product_edit_state(product, index, NULL), "lineage", lineage);
 }
 
 void
@@ -287,14 +310,14 @@ product_set_units(JsonbValue *product, int index, const Units *units)
 	Sku before = product_sku(product, index);
 	int32 stock = units->tracked ? Min(units_stock(units), MAX_STOCK) : STOCK_UNTRACKED;
 	int64 moves = sku_moves(&before) + (stock != before.stock);
-	JsonbValue *state = edit_state(product, index, NULL);
+	JsonbValue *state = product_edit_state(product, index, NULL);
 	int used = units->tracked ? units->locations : 1;
 
-	state_set(state, "moves", moves);
-	state_set(state, "shortfall", units->tracked ? units_shortfall(units) : 0);
-	state_set(state, "surplus", units->tracked ? units_stock(units) - stock : 0);
+	write_member(state, "moves", moves);
+	write_member(state, "shortfall", units->tracked ? units_shortfall(units) : 0);
+	write_member(state, "surplus", units->tracked ? units_stock(units) - stock : 0);
 	for (size_t i = 0; i < lengthof(terms); i++)
-		state_set(state, terms[i].name, TERM(units, i));
+		write_member(state, terms[i].name, TERM(units, i));
 
 	while (used > 1 && units->at[used - 1] == 0)
 		used--;
@@ -309,7 +332,6 @@ product_set_units(JsonbValue *product, int index, const Units *units)
 		for (int i = 1; i < used; i++)
 			jv_append(elsewhere, jv_integer(units->at[i]));
 	}
-	state_close(state);
 	write_stock(product_edit_sku(product, index), before.status, stock);
 }
 
@@ -323,7 +345,7 @@ product_drops_promise(const JsonbValue *before, const JsonbValue *after)
 
 	FOR_EACH_STATE(i, before, &state)
 	{
-		if (state_get(&state, "held") + state_get(&state, "unshipped") == 0)
+		if (read_member(&state, "held") + read_member(&state, "unshipped") == 0)
 			continue;
 		*sku = product_sku(before, i);
 		if (after == NULL ||
@@ -342,11 +364,10 @@ product_seal(const Jsonb *doc, int64 version)
 	JsonbValue state;
 	int index = next_state(&product, 0, &state);
 
-	if (index < 0)
+	if (index < 0 || !jv_is_object(&state))
 		return unconstify(Jsonb *, doc);
-	state_open(&state);
-	jv_set(&state, "seal", jv_integer(version));
-	jv_set(product_edit_sku(&product, index), STATE_FIELD, state);
+	jv_set(jv_edit_field(product_edit_sku(&product, index), STATE_FIELD), "seal",
+		   jv_integer(version));
 	return jv_to_jsonb(&product);
 }
 
@@ -360,10 +381,8 @@ product_unseal(JsonbValue *product, int64 version)
 	{
 		if (!jv_field(&state, "seal", &seal))
 			continue;
-		jv_remove(&state, "seal");
-		state_close(&state);
-		jv_set(product_edit_sku(product, i), STATE_FIELD, state);
-		return state_number(&seal) == version;
+		jv_remove(jv_edit_field(product_edit_sku(product, i), STATE_FIELD), "seal");
+		return read_number(&seal) == version;
 	}
 	return false;
 }

@@ -8,10 +8,11 @@
 #ifndef SKU_STORE_STATE_H
 #define SKU_STORE_STATE_H
 
-#include "document/state_form.h"
+#include "document/product.h"
 #include "document/units.h"
 
 /* A SKU's identity is random, and begins with its product's. */
+#define IDENTITY_LENGTH 20
 #define PRODUCT_IDENTITY_LENGTH 12
 
 extern void sku_units(const Sku *sku, Units *units);
@@ -33,8 +34,8 @@ extern bool identity_is_of(const char *identity, const char *product_identity);
 extern int product_find_identity(const JsonbValue *product, const char *identity,
 								 const char *sku_id, Sku *sku);
 
-/* Returns the SKU's identity.  A new one takes after "kin", unless NULL. */
-extern char *product_identify_sku(JsonbValue *product, int index, const char *kin);
+/* The SKU's state, with an identity.  A new one takes after "kin", unless NULL. */
+extern JsonbValue *product_edit_state(JsonbValue *product, int index, const char *kin);
 extern void product_set_lineage(JsonbValue *product, int index, JsonbValue lineage);
 extern void product_set_units(JsonbValue *product, int index, const Units *units);
 

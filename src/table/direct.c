@@ -274,7 +274,7 @@ make_new_row(DirectRow *row, const Jsonb *doc, bool keeps_keys)
 	return ExecStoreVirtualTuple(slot);
 }
 
-/* Our own triggers get the documents as we have them, with nothing to fetch. */
+/* Our own triggers get the documents as we have them, with nothing to decompress. */
 static void
 fire_triggers(DirectRow *row, TupleTableSlot *slot)
 {
@@ -324,8 +324,8 @@ update_row(DirectRow *row, const Jsonb *doc, bool only_units)
 	if (!only_units && drops_promise(row->stored.doc, doc))
 		return false;
 	slot = make_new_row(row, doc, only_units);
-	if (!direct_store(row->estate, row->table, row->slot, slot, row->plan->layout.doc,
-					  only_units))
+	if (!direct_store(row->estate, row->table, row->slot, slot,
+					  only_units ? VARSIZE(doc) : 0))
 		return false;
 	if (row->plan->fires_triggers)
 		fire_triggers(row, slot);

@@ -46,9 +46,12 @@ extern DirectResult direct_move_stock(const Catalog *catalog, const char *id,
 									  StoredProduct *result);
 extern void direct_define_setting(void);
 
-/* direct_store.c: false if another write has come first.  "next" is virtual. */
+/*
+ * direct_store.c: false if another write has come first.  "doc_bytes" is the size of
+ * the new document if the search keys stay as they are, and otherwise 0.
+ */
 extern bool direct_store(EState *estate, Relation table, TupleTableSlot *stored,
-						 TupleTableSlot *next, AttrNumber doc, bool keeps_keys);
+						 TupleTableSlot *next, Size doc_bytes);
 
 /* direct_plan.c: the caller has locked the table, which may be partitioned */
 extern DirectPlan *direct_plan(Relation table);

@@ -13,7 +13,6 @@
 #include "access/detoast.h"
 #include "access/heaptoast.h"
 #include "access/tableam.h"
-#include "access/toast_internals.h"
 #include "access/xact.h"
 #include "executor/executor.h"
 #include "storage/bufmgr.h"
@@ -23,25 +22,6 @@
 #include "table/direct.h"
 
 #define SMALLEST_DOC_BYTES 128
-
-/* heap_update() would do so too, but log a lock of the row first. */
-static void
-compress_if_large(Relation table, TupleTableSlot *next, AttrNumber doc)
-{
-	Form_pg_attribute column = TupleDescAttr(next->tts_tupleDescriptor, doc - 1);
-	Size size = MAXALIGN(SizeofHeapTupleHeader) +
-				heap_compute_data_size(next->tts_tupleDescriptor, next->tts_values,
-									   next->tts_isnull);
-	Datum compressed;
-
-	if (column->attstorage != TYPSTORAGE_EXTENDED || size <= TOAST_TUPLE_THRESHOLD ||
-		size <= (Size) RelationGetToastTupleTarget(table, TOAST_TUPLE_TARGET))
-		return;
-	compressed =
-		toast_compress_datum(next->tts_values[doc - 1], column->attcompression);
-	if (compressed != (Datum) 0)
-		next->tts_values[doc - 1] = compressed;
-}
 
 /* The largest row that the page of "stored" has room for. */
 static int
@@ -56,28 +36,25 @@ room_beside(const TupleTableSlot *stored)
 	return (int) MAXALIGN_DOWN(room);
 }
 
-/* The toaster moves the largest value first, and that must not be a user's own. */
+/* The toaster moves the largest value first, and that must be the document. */
 static bool
-has_other_long_value(const TupleTableSlot *next, AttrNumber doc)
+has_one_long_value(TupleTableSlot *row)
 {
-	for (int i = 0; i < next->tts_nvalid; i++)
-	{
-		if (i != doc - 1 && !next->tts_isnull[i] &&
-			TupleDescAttr(next->tts_tupleDescriptor, i)->attstorage !=
-				TYPSTORAGE_PLAIN &&
-			VARSIZE_ANY(DatumGetPointer(next->tts_values[i])) > SMALLEST_DOC_BYTES)
-			return true;
-	}
-	return false;
+	int count = 0;
+
+	slot_getallattrs(row);
+	for (int i = 0; i < row->tts_nvalid; i++)
+		count += !row->tts_isnull[i] &&
+				 TupleDescAttr(row->tts_tupleDescriptor, i)->attstorage !=
+					 TYPSTORAGE_PLAIN &&
+				 VARSIZE_ANY(DatumGetPointer(row->tts_values[i])) > SMALLEST_DOC_BYTES;
+	return count == 1;
 }
 
 /* The size to which the toaster must bring the row, or 0 if it is to do as usual. */
 static int
-size_to_fit(Relation table, const TupleTableSlot *stored, TupleTableSlot *next,
-			AttrNumber doc)
+size_to_fit(Relation table, const TupleTableSlot *stored, HeapTuple row, Size doc_bytes)
 {
-	Size doc_bytes = VARSIZE(DatumGetPointer(next->tts_values[doc - 1]));
-	HeapTuple row = ExecFetchSlotHeapTuple(next, true, NULL);
 	int room;
 
 	if (table->rd_options == NULL || !TTS_IS_BUFFERTUPLE(stored) ||
@@ -118,23 +95,19 @@ update_version(Relation table, TupleTableSlot *stored, TupleTableSlot *next,
 
 bool
 direct_store(EState *estate, Relation table, TupleTableSlot *stored,
-			 TupleTableSlot *next, AttrNumber doc, bool keeps_keys)
+			 TupleTableSlot *next, Size doc_bytes)
 {
-	int size;
+	HeapTuple row = ExecFetchSlotHeapTuple(next, true, NULL);
+	int size = doc_bytes > 0 ? size_to_fit(table, stored, row, doc_bytes) : 0;
 	int usual = RelationGetToastTupleTarget(table, TOAST_TUPLE_TARGET);
 	volatile bool is_stored = false;
 	IndexesToUpdate indexes;
 	ResultRelInfo *target;
 
-	compress_if_large(table, next, doc);
-	size = keeps_keys && !has_other_long_value(next, doc) ?
-			   size_to_fit(table, stored, next, doc) :
-			   0;
-	if (size > 0)
+	if (size > 0 && has_one_long_value(next))
 	{
 		/* Otherwise only a row of over 2 kB is shown to the toaster. */
-		ExecFetchSlotHeapTuple(next, true, NULL)->t_data->t_infomask |=
-			HEAP_HASEXTERNAL;
+		row->t_data->t_infomask |= HEAP_HASEXTERNAL;
 		replace_toast_target(table, usual, size);
 	}
 	PG_TRY();

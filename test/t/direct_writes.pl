@@ -9,7 +9,7 @@ my $PRODUCTS = 40;
 my $CALLS = 1200;
 
 # A SKU's identity is random.
-my $IDENTITY = qr/"(id|_sku_store)": "[^"]{20}/;
+my $IDENTITY = qr/"id": "[^"]{20}"/;
 
 my $node = start_node('main', allows_streaming => 'logical', conf => 'autovacuum = off');
 
@@ -123,8 +123,7 @@ sub traces
 	];
 	$traces{'decoded changes'} = [
 		split /\n/, $ask->(
-			q{SELECT split_part(data, ':', 1),
-				     md5(regexp_replace(data, '"(id|_sku_store)": "[^"]{20}', '', 'g'))
+			q{SELECT split_part(data, ':', 1), md5(regexp_replace(data, '"id": "[^"]{20}"', '', 'g'))
 			  FROM pg_logical_slot_get_changes('changes', NULL, NULL, 'include-xids', 'off',
 											   'skip-empty-xacts', 'on')
 			  WHERE data ~ '^(COMMIT|table public.products(_p\d)?:)';
