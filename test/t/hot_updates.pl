@@ -65,4 +65,20 @@ query($node, 'CREATE EXTENSION amcheck');
 is(query($node, q{SELECT count(*) FROM verify_heapam('products', check_toast => true)}),
 	0, 'and so are their rows and TOAST values');
 
+# A user's own column stays in its row, or logical decoding would stop showing it.
+query(
+	$node, q{
+	SELECT sku_store.create_catalog('noted');
+	ALTER TABLE noted ADD note text;
+	INSERT INTO noted (doc, note)
+	SELECT jsonb_build_object('_id', id, 'skus', jsonb_build_array(doc #> '{skus,0}')),
+		   left(doc ->> 'description', 400 + abs(hashtext(id)) % 400)
+	FROM products;
+	SET sku_store.direct_writes = on;
+	SELECT sku_store.update_skus('noted',
+		jsonb_agg(jsonb_build_object('product_id', id, 'sku_id', 's0', 'on_hand', 9)))
+	FROM noted});
+is(query($node, q{SELECT pg_relation_size(reltoastrelid) FROM pg_class WHERE relname = 'noted'}),
+	0, 'a full page moves no column that is longer than the document');
+
 done_testing();
