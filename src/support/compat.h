@@ -39,7 +39,7 @@
 			 var##__state.i++)
 #endif
 
-/* A lexer of UTF-8 that also decodes strings; needs common/jsonapi.h. */
+/* A lexer of UTF-8, which may also decode strings; needs common/jsonapi.h. */
 #if PG_VERSION_NUM >= 170000
 #define compat_json_lexer(text, len, unescapes)                                        \
 	makeJsonLexContextCstringLen(NULL, text, len, PG_UTF8, unescapes)

@@ -21,7 +21,7 @@ static bool
 is_rough_count(const char *text)
 {
 	const char *digits = text + strspn(text, "<>=~ ");
-	size_t len = strspn(digits, "0123456789");
+	size_t len = strspn(digits, DIGITS);
 
 	return len > 0 &&
 		   cell_says(digits + len, digits > text ?

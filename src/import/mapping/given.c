@@ -87,7 +87,7 @@ find_column(Level *level, const char *name)
 	Column *column = columns_named(level->columns, name);
 	const char *dot = strchr(name, '.');
 
-	if (column != NULL || dot == NULL || strpbrk(dot, "0123456789") == NULL)
+	if (column != NULL || dot == NULL || strpbrk(dot, DIGITS) == NULL)
 		return column;
 	column = columns_named(level->columns, pnstrdup(name, dot - name));
 	if (column == NULL || column->index >= 0)

@@ -20,7 +20,7 @@ json_file_detect(FileText text)
 	{
 		/* Not a sheet under a title such as "[Draft] prices". */
 		text = text_trim(text.data + 1, text.data + text.len);
-		return strchr("{[]\"-0123456789", text.data[0]) != NULL;
+		return strchr("{[]\"-" DIGITS, text.data[0]) != NULL;
 	}
 	return text.len > 0 && text.data[0] == '{';
 }

@@ -60,7 +60,7 @@ static bool
 has_only_digits(const Column *column, size_t most)
 {
 	foreach_ptr(char, sample, column->samples)
-		if (sample[strspn(sample, "0123456789")] != '\0' || strlen(sample) > most)
+		if (sample[strspn(sample, DIGITS)] != '\0' || strlen(sample) > most)
 			return false;
 	return column->samples != NIL;
 }

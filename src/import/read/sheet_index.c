@@ -34,7 +34,7 @@ is_totals(CsvReader reader, const CsvRow *row, const char *key)
 
 	foreach_ptr(char, cell, row->cells)
 	{
-		if (cell[strspn(cell, "0123456789.,-+eE%$€£¥ " NO_BREAK_SPACE)] == '\0')
+		if (cell[strspn(cell, DIGITS ".,-+eE%$€£¥ " NO_BREAK_SPACE)] == '\0')
 			continue;
 		if (label != NULL)
 			return false;

@@ -30,7 +30,7 @@ static const char *
 row_id(const Record *row)
 {
 	const char *id = record_text(row, ROLE_ID);
-	size_t digits = strspn(id, "0123456789");
+	size_t digits = strspn(id, DIGITS);
 
 	return strcmp(id + digits, ".0") == 0 ? pnstrdup(id, digits) : id;
 }
